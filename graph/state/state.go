@@ -1,0 +1,81 @@
+// Package state saves and restores everything that a resumed run needs.
+//
+// A stateful type has one method, Persist, that names each of its fields. The
+// same method serves both directions, so the two cannot drift apart.
+package state
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Snapshot is saved state: arrays by name.
+type Snapshot map[string][]float64
+
+// Persister is a type with state.
+type Persister interface{ Persist(Store) }
+
+// Store moves fields into a Snapshot or out of it.
+type Store struct {
+	snapshot Snapshot
+	prefix   string
+	failure  *error // nil while saving
+}
+
+// Save copies the state of p.
+func Save(p Persister) Snapshot {
+	s := Snapshot{}
+	p.Persist(Store{snapshot: s})
+	return s
+}
+
+// Restore puts a saved state into p, which was built from the same options.
+func Restore(p Persister, s Snapshot) (err error) {
+	p.Persist(Store{snapshot: s, failure: &err})
+	return err
+}
+
+// In returns a Store for the fields of a part.
+func (s Store) In(part string) Store {
+	s.prefix += part + "."
+	return s
+}
+
+// Restoring tells whether fields are being read back.
+func (s Store) Restoring() bool { return s.failure != nil }
+
+// Fixed persists an array whose length never changes.
+func (s Store) Fixed(name string, field []float64) {
+	values := field
+	s.Growing(name, &values)
+	if len(values) != len(field) {
+		*s.failure = fmt.Errorf("saved %s%s has %d values, not %d", s.prefix, name, len(values), len(field))
+		return
+	}
+	copy(field, values)
+}
+
+// Growing persists an array of any length.
+func (s Store) Growing(name string, field *[]float64) {
+	if !s.Restoring() {
+		s.snapshot[s.prefix+name] = slices.Clone(*field)
+	} else if values, ok := s.snapshot[s.prefix+name]; ok {
+		*field = slices.Clone(values)
+	} else {
+		*s.failure = fmt.Errorf("saved state has no %s%s", s.prefix, name)
+	}
+}
+
+// Float persists a number.
+func (s Store) Float(name string, field *float64) {
+	values := []float64{*field}
+	s.Fixed(name, values)
+	*field = values[0]
+}
+
+// Int persists a count.
+func (s Store) Int(name string, field *int) {
+	value := float64(*field)
+	s.Float(name, &value)
+	*field = int(value)
+}
