@@ -1,0 +1,3 @@
+package kernel
+
+func nativeSets() []Set { return []Set{{&neonf32, &neonf64}} }
