@@ -1,0 +1,50 @@
+package plots
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Animate writes a looping GIF with one Scatter or Histogram to a frame.
+func Animate(w io.Writer, panels []Panel) error {
+	const dpi, delay, lastDelay = 180, 30, 200 // delays in hundredths of a second
+	if len(panels) == 0 {
+		return errors.New("plots: an animation needs a frame")
+	}
+	colours := append(shades(color.NRGBA{A: 255}), shades(Style(0).tint(255))...)
+	nearest := map[color.RGBA]uint8{}
+	cell := newLayout(panels)
+	var movie gif.GIF
+	for i, panel := range panels {
+		picture := rasterize(cell.size, dpi, func(c draw.Canvas) { cell.draw(c, panel, cell.frames[i], vg.Point{}) })
+		still := image.NewPaletted(picture.Rect, colours)
+		for k := range still.Pix {
+			pixel := picture.Pix[4*k:]
+			colour := color.RGBA{pixel[0], pixel[1], pixel[2], 255}
+			index, known := nearest[colour]
+			if !known {
+				index = uint8(colours.Index(colour))
+				nearest[colour] = index
+			}
+			still.Pix[k] = index
+		}
+		movie.Image, movie.Delay = append(movie.Image, still), append(movie.Delay, delay)
+	}
+	movie.Delay[len(panels)-1] = lastDelay
+	return gif.EncodeAll(w, &movie)
+}
+
+// shades returns 16 colours from white to ink.
+func shades(ink color.NRGBA) (p color.Palette) {
+	for i := range 16 {
+		mix := func(v uint8) uint8 { return uint8(255 - (255-int(v))*i/15) }
+		p = append(p, color.RGBA{mix(ink.R), mix(ink.G), mix(ink.B), 255})
+	}
+	return p
+}

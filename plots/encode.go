@@ -1,0 +1,122 @@
+package plots
+
+import (
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"strings"
+
+	xdraw "golang.org/x/image/draw"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+const pngDPI = 220
+
+// encoders write what paint draws on a page of that size.
+var encoders = map[string]func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error{
+	"png": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
+		return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, rasterize(size, pngDPI, paint))
+	},
+	"pdf": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
+		page := vgpdf.New(size.X, size.Y)
+		paint(draw.NewCanvas(outlinedText{pdfPage{page}}, size.X, size.Y))
+		_, err := page.WriteTo(w)
+		return err
+	},
+	"svg": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
+		page := vgsvg.New(size.X, size.Y)
+		c := draw.New(page)
+		c.SetColor(color.White)
+		c.Fill(c.Path())
+		paint(c)
+		var text strings.Builder
+		if _, err := page.WriteTo(&text); err != nil {
+			return err
+		}
+		_, err := svgRepairs.WriteString(w, text.String())
+		return err
+	},
+}
+
+// svgRepairs names fonts of the same widths for machines without ours, and makes rasters fill their place.
+var svgRepairs = strings.NewReplacer(
+	`"font-family:Liberation Sans;font-variant:normal;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+	`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
+)
+
+func rasterize(size vg.Point, dpi int, paint func(draw.Canvas)) *image.RGBA {
+	page := vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(dpi))
+	paint(draw.NewCanvas(outlinedText{rasterPage{page}}, size.X, size.Y))
+	return page.Image().(*image.RGBA)
+}
+
+// rasterPage scales images several times faster than vgimg's general transform.
+type rasterPage struct{ *vgimg.Canvas }
+
+func (c rasterPage) DrawImage(r vg.Rectangle, img image.Image) {
+	pixels := func(l vg.Length) int { return int(l.Dots(c.DPI()) + 0.5) }
+	height := c.Image().Bounds().Dy()
+	place := image.Rect(pixels(r.Min.X), height-pixels(r.Max.Y), pixels(r.Max.X), height-pixels(r.Min.Y))
+	xdraw.ApproxBiLinear.Scale(c.Image(), place, img, img.Bounds(), xdraw.Over, nil)
+}
+
+// pdfPage corrects vgpdf, which draws images upside down and darkens translucent colours.
+type pdfPage struct{ *vgpdf.Canvas }
+
+func (c pdfPage) DrawImage(r vg.Rectangle, img image.Image) {
+	c.SetColor(color.Black)
+	c.Push()
+	c.Translate(vg.Point{X: r.Min.X, Y: r.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(vg.Rectangle{Max: r.Size()}, img)
+	c.Pop()
+}
+
+func (c pdfPage) SetColor(colour color.Color) {
+	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(colour).(color.NRGBA)))
+}
+
+// outlinedText draws letters as shapes: vgpdf's fonts have only the characters
+// of Windows-1252, and vgimg blurs turned text.
+type outlinedText struct{ vg.Canvas }
+
+func (c outlinedText) FillString(f font.Face, at vg.Point, text string) {
+	const em = 1024
+	var buffer sfnt.Buffer
+	var path vg.Path
+	point := func(p fixed.Point26_6) vg.Point {
+		return at.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(f.Font.Size / (64 * em)))
+	}
+	for _, r := range text {
+		// The embedded font is sound, and gives a box for a letter that it lacks.
+		glyph, _ := f.Face.GlyphIndex(&buffer, r)
+		segments, _ := f.Face.LoadGlyph(&buffer, glyph, fixed.I(em), nil)
+		var pen vg.Point
+		for _, s := range segments {
+			end := point(s.Args[0])
+			switch s.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(end)
+			case sfnt.SegmentOpLineTo:
+				path.Line(end)
+			default: // quadratic in TrueType; PDF has only cubics
+				pull := end.Scale(2.0 / 3)
+				end = point(s.Args[1])
+				path.CubeTo(pull.Add(pen.Scale(1.0/3)), pull.Add(end.Scale(1.0/3)), end)
+			}
+			pen = end
+		}
+		at.X += f.Width(string(r))
+	}
+	if len(path) > 0 {
+		c.Fill(path)
+	}
+}
