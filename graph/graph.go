@@ -69,6 +69,13 @@ func (g *Graph) Weight(name string, rows, columns int) *Node {
 	return n
 }
 
+// Frozen declares a matrix that is stored with the weights but has no gradient.
+func (g *Graph) Frozen(name string, rows, columns int) *Node {
+	n := g.Weight(name, rows, columns)
+	n.trained = false
+	return n
+}
+
 // Of returns the part of a flat vector that belongs to the weight n.
 func (n *Node) Of(flat []float64) []float64 { return flat[n.Offset : n.Offset+n.Rows*n.Width] }
 

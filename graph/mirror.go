@@ -64,7 +64,7 @@ func (m *mirror) backward(g *Graph, p *Program, cost *Node) error {
 	order := Needed(cost)
 	for i := len(order) - 1; i >= 0; i-- {
 		for j, a := range order[i].Args {
-			reached[a] = reached[a] || reached[order[i]] && order[i].varies(j)
+			reached[a] = reached[a] || reached[order[i]] && order[i].varies(j) && a.trained
 		}
 	}
 	var weights gorgonia.Nodes

@@ -62,6 +62,19 @@ func (k *Kernels) Multiply(p Product) (calls []Call) {
 	return calls
 }
 
+// RunMoved makes the calls of a product at another depth, on operands that lie that
+// many bytes further on. It uses scratch, so that it allocates nothing.
+func RunMoved(calls []Call, scratch *Call, depth, a, b, c int) {
+	for i := range calls {
+		*scratch = calls[i]
+		scratch.depth, scratch.aOffset = depth, scratch.aOffset+a
+		for j := 0; j < 4 && scratch.pointers[j] != nil; j++ {
+			scratch.pointers[j], scratch.pointers[4+j] = unsafe.Add(scratch.pointers[j], c), unsafe.Add(scratch.pointers[4+j], b)
+		}
+		scratch.run(scratch)
+	}
+}
+
 // Transpose plans dst = srcᵀ for a src of that many rows and bytes across. It
 // works on square blocks, so it reads on to the next whole vector of rows.
 func (k *Kernels) Transpose(dst unsafe.Pointer, dstRow int, src unsafe.Pointer, srcRow, rows, bytes int) (calls []Call) {

@@ -1,0 +1,109 @@
+package optim
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/internal/dense"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/state"
+)
+
+func init() {
+	register(func() Options {
+		return &GaussNewton{Stage: Stage{Steps: 300}, Redraw: 1, Damping: 1e-4, Geodesic: true}
+	})
+}
+
+// GaussNewton holds the settings of the Levenberg–Marquardt method.
+type GaussNewton struct {
+	Stage    `yaml:",inline"`
+	Redraw   int     `yaml:"redraw" min:"1" doc:"Steps for which a set of points is kept."`
+	Damping  float64 `yaml:"damping" above:"0" doc:"First damping, relative to the mean diagonal of JᵀJ."`
+	Geodesic bool    `yaml:"geodesic" doc:"Bend each step along the curvature of the residuals (geodesic acceleration)."`
+}
+
+// Name implements Options.
+func (*GaussNewton) Name() string { return "gauss-newton" }
+
+// Doc implements Options.
+func (*GaussNewton) Doc() string {
+	return "Damped Gauss–Newton (Levenberg–Marquardt) on per-point Jacobians; for up to a few thousand weights."
+}
+
+// Needs implements Options.
+func (o *GaussNewton) Needs(weights int) Needs {
+	return Needs{Hold: o.Redraw, Pace: 50, Bytes: dense.NormalBytes(weights), Precision: graph.Float64}
+}
+
+// New implements Options.
+func (o *GaussNewton) New(m *machine.Machine, g *graph.Graph) Optimizer {
+	vectors := graph.Columns(4, g.Size)
+	return &gaussNewton{
+		GaussNewton: o, normal: dense.NewNormal(m, g.Size), panel: graph.Columns(dense.Panel, g.Size), damping: o.Damping,
+		gradient: vectors[0], velocity: vectors[1], bend: vectors[2], trial: vectors[3],
+	}
+}
+
+type gaussNewton struct {
+	*GaussNewton
+	damping                         float64
+	normal                          *dense.Normal
+	panel                           [][]float64
+	gradient, velocity, bend, trial []float64
+	residuals, ahead, behind        []float64
+}
+
+func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (float64, string) {
+	const relax, stiffen, least, most = 0.6, 3, 1e-15, 1e8
+	f := objective.(LeastSquares)
+	n.residuals = f.Residuals(weights, n.residuals)
+	loss := floats.Dot(n.residuals, n.residuals)
+	if !finite(loss) {
+		return loss, ""
+	}
+	f.Pullback(weights, n.residuals, n.gradient)
+	n.normal.Reset()
+	f.Jacobian(weights, n.panel, n.normal.Add)
+	scale := 0.0
+	for i := range weights {
+		scale += n.normal.Diagonal(i) / float64(len(weights))
+	}
+	for ; n.damping < most; n.damping *= stiffen {
+		if !n.normal.Factor(n.damping * scale) {
+			continue
+		}
+		floats.ScaleTo(n.velocity, -1, n.gradient)
+		n.normal.Solve(n.velocity)
+		if n.Geodesic && !n.accelerate(weights, f) {
+			continue
+		}
+		n.ahead = f.Residuals(floats.AddTo(n.trial, weights, n.velocity), n.ahead)
+		if floats.Dot(n.ahead, n.ahead) < loss {
+			copy(weights, n.trial)
+			n.damping = max(n.damping*relax, least)
+			return loss, ""
+		}
+	}
+	return loss, "no step lowers the loss at any damping, so it is at a minimum or at rounding level"
+}
+
+// accelerate adds the second-order term to the step (Transtrum and Sethna,
+// arXiv:1201.5885), and tells whether that term is small enough to trust.
+func (n *gaussNewton) accelerate(weights []float64, f LeastSquares) bool {
+	const h = 0.5
+	n.ahead = f.Residuals(floats.AddScaledTo(n.trial, weights, h, n.velocity), n.ahead)
+	n.behind = f.Residuals(floats.AddScaledTo(n.trial, weights, -h, n.velocity), n.behind)
+	for i, r := range n.residuals {
+		n.ahead[i] = (2*r - n.ahead[i] - n.behind[i]) / (2 * h * h)
+	}
+	f.Pullback(weights, n.ahead, n.bend)
+	n.normal.Solve(n.bend)
+	small := math.Sqrt(floats.Dot(n.bend, n.bend)) <= math.Sqrt(floats.Dot(n.velocity, n.velocity))
+	floats.Add(n.velocity, n.bend)
+	return small
+}
+
+func (n *gaussNewton) Persist(s state.Store) { s.Float("damping", &n.damping) }

@@ -1,0 +1,99 @@
+// Package optim holds the optimizers, one file each.
+//
+// An optimizer's whole state is in its Persist method, so that a run resumes exactly.
+package optim
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/state"
+)
+
+// Options are the settings of one optimizer. Each is a pointer to a struct.
+type Options interface {
+	// Name is the value of method in a config.
+	Name() string
+	// Doc describes the method in one line.
+	Doc() string
+	// Common returns the settings that every optimizer has.
+	Common() *Stage
+	// Needs tells the training loop how to serve the optimizer.
+	Needs(weights int) Needs
+	// New returns an optimizer for the weights of g.
+	New(m *machine.Machine, g *graph.Graph) Optimizer
+}
+
+// Needs is what an optimizer asks of the training loop.
+type Needs struct {
+	Hold      int // steps for which a set of points is kept
+	Pace      int // first-order steps that one set of points counts for on the sampler's clock
+	Bytes     int // memory that grows faster than the number of weights
+	Precision graph.Precision
+}
+
+// Optimizer lowers a loss.
+type Optimizer interface {
+	state.Persister
+	// Step changes the weights and returns the loss that it began with. If it can
+	// go no further, stop says why. Fresh tells that the points are new.
+	Step(weights []float64, f Objective, fresh bool) (loss float64, stop string)
+}
+
+// Objective is a loss on the current points.
+type Objective interface {
+	// Gradient returns the loss and writes its gradient.
+	Gradient(weights, gradient []float64) float64
+}
+
+// LeastSquares is an Objective that is the sum of the squares of residuals.
+type LeastSquares interface {
+	Objective
+	// Residuals returns the residuals, in the storage of old if it suffices.
+	Residuals(weights, old []float64) []float64
+	// Pullback writes Jᵀv, where J is the Jacobian of the residuals.
+	Pullback(weights, v, result []float64)
+	// Jacobian fills panel with rows of J and hands them to visit, until all are done.
+	Jacobian(weights []float64, panel [][]float64, visit func(rows [][]float64))
+}
+
+// Stage is what every optimizer is told.
+type Stage struct {
+	Steps     int    `yaml:"steps" min:"1" max:"1000000000" doc:"Number of steps."`
+	Points    int    `yaml:"points,omitempty" min:"1" max:"10000000" doc:"Interior points in this stage; boundary points change in proportion. By default, the sampler's."`
+	Precision string `yaml:"precision,omitempty" enum:"float32,float64" doc:"Arithmetic of this stage. By default float64 for a second-order method, and otherwise the config's."`
+}
+
+// Common implements Options.
+func (s *Stage) Common() *Stage { return s }
+
+// MaxBytes limits the memory of an optimizer.
+const MaxBytes = 2 << 30
+
+// Fits refuses an optimizer that would take too much memory for that many weights.
+func Fits(o Options, weights int) error {
+	if bytes := o.Needs(weights).Bytes; bytes > MaxBytes {
+		return fmt.Errorf("%s would take %.1f GiB for %d weights, and the limit is %d GiB; use a smaller network, or soap or lbfgs",
+			o.Name(), float64(bytes)/(1<<30), weights, MaxBytes>>30)
+	}
+	return nil
+}
+
+var methods = map[string]func() Options{}
+
+func register(defaults func() Options) { methods[defaults().Name()] = defaults }
+
+// Default returns the default settings of a method, which must exist.
+func Default(name string) Options { return methods[name]() }
+
+// Methods returns every optimizer with its default settings, by name.
+func Methods() []Options {
+	var all []Options
+	for _, name := range slices.Sorted(maps.Keys(methods)) {
+		all = append(all, Default(name))
+	}
+	return all
+}

@@ -1,0 +1,241 @@
+// Package formula turns the text of formulas and equations into graph nodes.
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/input"
+)
+
+// Manufactured, as a whole right-hand side, stands for the left-hand side at the exact solution.
+const Manufactured = "manufactured"
+
+// Scope gives names their meaning.
+type Scope struct {
+	Space  []*graph.Node // the coordinates that grad, div and lap act on
+	Normal []*graph.Node // the outward normal, for dn
+
+	graph       *graph.Graph
+	coordinates map[string]*graph.Node
+	values      map[string]value
+	definitions map[string]input.Text
+	open        []string // the definitions being worked out
+	depth       int
+}
+
+// value is a scalar or a vector.
+type value struct {
+	nodes  []*graph.Node
+	vector bool
+	order  Order
+}
+
+// Order holds the highest order of derivative in each coordinate, and under nil the highest in all together.
+type Order map[*graph.Node]int
+
+func (o Order) join(other Order) Order {
+	joined := Order{}
+	for _, each := range []Order{o, other} {
+		for x, n := range each {
+			joined[x] = max(joined[x], n)
+		}
+	}
+	return joined
+}
+
+func scalar(n *graph.Node) value { return value{nodes: []*graph.Node{n}} }
+
+// NewScope returns a scope that knows pi.
+func NewScope(g *graph.Graph) *Scope {
+	pi := scalar(g.Const(math.Pi))
+	return &Scope{graph: g, coordinates: map[string]*graph.Node{}, values: map[string]value{"pi": pi, "π": pi}, definitions: map[string]input.Text{}}
+}
+
+// Set names a scalar.
+func (s *Scope) Set(name string, n *graph.Node) { s.values[name] = scalar(n) }
+
+// SetDefault names a scalar, unless the name is taken.
+func (s *Scope) SetDefault(name string, n *graph.Node) {
+	if !s.knows(name) {
+		s.Set(name, n)
+	}
+}
+
+// SetVector names a vector.
+func (s *Scope) SetVector(name string, n []*graph.Node) {
+	s.values[name] = value{nodes: n, vector: true}
+}
+
+// SetCoordinate names an input in which formulas may take derivatives.
+func (s *Scope) SetCoordinate(name string, n *graph.Node) { s.Set(name, n); s.coordinates[name] = n }
+
+// Define names a formula, which is worked out when first used.
+func (s *Scope) Define(name string, text input.Text) { s.definitions[name] = text }
+
+// CheckName refuses what a formula could not refer to.
+func CheckName(name input.Text) error {
+	tree, err := parse(name.Value)
+	if id, ok := tree.(*ast.IdentifierNode); err != nil || !ok || id.Value != name.Value {
+		return name.Errorf("%q cannot be a name; use a letter, then letters, digits or _, and no reserved word", name.Value)
+	}
+	if name.Value == "pi" || name.Value == "π" || name.Value == Manufactured {
+		return name.Errorf("%q already has a meaning in formulas", name.Value)
+	}
+	return nil
+}
+
+// Vector returns the components of a formula: one, if it is a scalar.
+func (s *Scope) Vector(text input.Text) ([]*graph.Node, error) {
+	v, err := s.formula(text.Value)
+	return v.nodes, locate(text, err)
+}
+
+// Scalar returns the node of a formula.
+func (s *Scope) Scalar(text input.Text) (*graph.Node, error) {
+	nodes, err := s.Vector(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(nodes) != 1 {
+		return nil, locate(text, fmt.Errorf("this is a vector of %d components, where one value is needed", len(nodes)))
+	}
+	return nodes[0], nil
+}
+
+// Number returns the value of a constant formula.
+func (s *Scope) Number(text input.Text) (float64, error) {
+	n, err := s.Scalar(text)
+	if err != nil {
+		return 0, err
+	}
+	if n.Op != graph.Const {
+		return 0, locate(text, errors.New("this must be a constant"))
+	}
+	return n.Number, nil
+}
+
+// Equation is one scalar equation.
+type Equation struct {
+	Residual *graph.Node   // the left side less the right
+	Parts    []*graph.Node // the terms of both sides, each up to its sign
+	Order    Order
+}
+
+// Equations reads "left = right", which gives several if it is between vectors.
+// Exact supplies the scope of a manufactured right side.
+func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equation, error) {
+	left, right, found := strings.Cut(text.Value, "=")
+	if !found {
+		return nil, locate(text, errors.New("an equation needs an = sign"))
+	}
+	sides, scopes := []string{left, right}, []*Scope{s, s}
+	if strings.TrimSpace(right) == Manufactured {
+		e, err := exact()
+		if err != nil {
+			return nil, locate(text, err)
+		}
+		sides[1], scopes[1] = left, e
+	}
+	var wholes, parts []value
+	for i, side := range sides {
+		tree, err := parse(side)
+		if err != nil {
+			return nil, locate(text, err)
+		}
+		values, err := scopes[i].each(append([]ast.Node{tree}, addends(tree)...))
+		if err != nil {
+			return nil, locate(text, err)
+		}
+		wholes, parts = append(wholes, values[0]), append(parts, values[1:]...)
+	}
+	residual, err := combine(wholes[0], wholes[1], (*graph.Node).Sub)
+	equations := make([]Equation, len(residual.nodes))
+	for i := range equations {
+		equations[i] = Equation{Residual: residual.nodes[i], Order: residual.order}
+		for _, p := range parts {
+			equations[i].Parts = append(equations[i].Parts, p.component(i))
+		}
+	}
+	return equations, locate(text, err)
+}
+
+// locate ties an error to a formula, unless it belongs to a definition that the formula uses.
+func locate(text input.Text, err error) error {
+	if located := (*input.Error)(nil); err == nil || errors.As(err, &located) {
+		return err
+	}
+	shown := []rune(strings.TrimSpace(text.Value))
+	if len(shown) > 80 {
+		shown = append(shown[:77], []rune("...")...)
+	}
+	return text.Errorf("in %q: %v", string(shown), err)
+}
+
+func (s *Scope) formula(source string) (value, error) {
+	tree, err := parse(source)
+	if err != nil {
+		return value{}, err
+	}
+	return s.evaluate(tree)
+}
+
+func (s *Scope) knows(name string) bool {
+	_, defined := s.definitions[name]
+	return defined || s.values[name].nodes != nil
+}
+
+func (s *Scope) lookup(name string) (value, error) {
+	if v, ok := s.values[name]; ok {
+		return v, nil
+	}
+	if text, ok := s.definitions[name]; ok {
+		if i := slices.Index(s.open, name); i >= 0 {
+			return value{}, fmt.Errorf("the definitions are circular: %s → %s", strings.Join(s.open[i:], " → "), name)
+		}
+		s.open = append(s.open, name)
+		v, err := s.formula(text.Value)
+		if s.open = s.open[:len(s.open)-1]; err == nil {
+			s.values[name] = v
+		}
+		return v, locate(text, err)
+	}
+	if i := strings.LastIndex(name, "_"); i > 0 && i+1 < len(name) && s.knows(name[:i]) {
+		return s.subscripted(name[:i], name[i+1:])
+	}
+	if name == Manufactured {
+		return value{}, errors.New("manufactured may stand only as the whole right side of an equation")
+	}
+	known := slices.Sorted(maps.Keys(s.values))
+	known = slices.DeleteFunc(slices.AppendSeq(known, maps.Keys(s.definitions)), func(k string) bool { return k == "π" })
+	slices.Sort(known)
+	return value{}, fmt.Errorf("%q is not declared%s", name, input.Suggest(name, slices.Compact(known)))
+}
+
+// subscripted reads a derivative such as u_xy, taking the longest coordinate name each time.
+func (s *Scope) subscripted(name, subscript string) (value, error) {
+	v, err := s.lookup(name)
+	for subscript != "" && err == nil {
+		end := len(subscript)
+		for end > 0 && s.coordinates[subscript[:end]] == nil {
+			end--
+		}
+		if end == 0 {
+			return v, s.notCoordinate(subscript)
+		}
+		v, err = s.partial(v, s.coordinates[subscript[:end]])
+		subscript = subscript[end:]
+	}
+	return v, err
+}
+
+func (s *Scope) notCoordinate(name string) error {
+	return fmt.Errorf("cannot take a derivative in %q, which is not a coordinate%s", name, input.Suggest(name, slices.Sorted(maps.Keys(s.coordinates))))
+}

@@ -1,0 +1,89 @@
+package pde
+
+import (
+	"math"
+	"slices"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/input"
+)
+
+// Exact returns a function that gives a column for each unknown at some points:
+// its exact values, or nil if they are not known. It is for measuring only.
+func (p *Problem) Exact(backend graph.Backend) (func(x [][]float64) [][]float64, error) {
+	s := p.newSystem(graph.New())
+	executor, programs := backend(s.graph, graph.Float64), make([]*graph.Program, len(p.Unknowns))
+	for j, name := range p.Unknowns {
+		text, ok := p.Spec.Exact.Get(name)
+		if !ok {
+			continue
+		}
+		u, err := s.exact.Scalar(text)
+		if err != nil {
+			return nil, err
+		}
+		if programs[j], err = s.graph.Compile(s.x, []*graph.Node{u}, nil); err != nil {
+			return nil, text.Errorf("cannot compile the exact %s: %v", name, err)
+		}
+	}
+	return func(x [][]float64) [][]float64 {
+		columns := make([][]float64, len(programs))
+		for j, program := range programs {
+			if program != nil {
+				columns[j] = Evaluate(executor, program, nil, x)[0]
+			}
+		}
+		return columns
+	}, nil
+}
+
+// Verify puts the exact solution into every equation and condition, and refuses
+// the first that it does not satisfy. It returns how many it could try: one that
+// has an unknown or a parameter with no exact value is passed over.
+func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int, err error) {
+	const points, tolerance = 4096, 1e-6
+	s := p.newSystem(graph.New())
+	var missing []*graph.Node
+	for _, name := range slices.Concat(p.Unknowns, p.Parameters) {
+		if _, ok := p.Spec.Exact.Get(name); !ok {
+			missing = append(missing, s.graph.Input(name, 1))
+			s.exact.Set(name, missing[len(missing)-1].Mul(graph.Sum(s.x...).Exp())) // with derivatives that are not zero
+		}
+	}
+	executor := backend(s.graph, graph.Float64)
+	for k, place := range p.Places {
+		if place.Data != nil { // measurements have noise
+			continue
+		}
+		b, err := s.block(place, s.exact)
+		if err != nil {
+			return 0, err
+		}
+		in := b.Points(points)
+		b.Sample(p.Domain, b.Sequence(p.Domain, 0), in)
+		for t, term := range b.Terms {
+			if uses(term.Residual, missing...) {
+				continue
+			}
+			single := &Block{place, []Term{term}, b.inputs}
+			program, err := single.compile(s.graph, nil, single.withSizes(), nil)
+			if err != nil {
+				return 0, err
+			}
+			out := Evaluate(executor, program, nil, in)
+			// The floor forgives a far tail, such as exp(-40) for 0, and terms that cancel within lap.
+			floor := 0.1*scaling.Size[k][t] + RMS(out[1])
+			for i, r := range out[0] {
+				if !(math.Abs(r) <= tolerance*(out[1][i]+floor)) {
+					return 0, mismatch(term.Text, r, p.Domain.Describe(in, i))
+				}
+			}
+			verified++
+		}
+	}
+	return verified, nil
+}
+
+func mismatch(equation input.Text, residual float64, point string) error {
+	return equation.Errorf("exact does not satisfy %q: the sides differ by %.3g at %s", equation.Value, residual, point)
+}

@@ -1,0 +1,97 @@
+package sampler
+
+import (
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/state"
+)
+
+func init() {
+	for _, grow := range []bool{true, false} {
+		Register(func() Options {
+			return &DAS{Budget: defaultBudget, Stages: 20, FlowSteps: 100, Size: 10, Learning: defaultLearning, grow: grow}
+		})
+	}
+}
+
+// DAS holds the settings of deep adaptive sampling (Tang, Wan and Yang, 2023).
+type DAS struct {
+	Budget    `yaml:",inline"`
+	Stages    int  `yaml:"stages" min:"2" max:"1000" doc:"Stages of training; the flow is fitted between them."`
+	FlowSteps int  `yaml:"flow_steps" min:"1" doc:"Adam steps in each fit of the flow."`
+	Size      int  `yaml:"size" min:"1" max:"100" doc:"Points drawn for a stage, over the points of a step."`
+	Weighted  bool `yaml:"weighted" doc:"Weigh each point by one over the density that it came from."`
+	Learning  `yaml:",inline"`
+	grow      bool
+}
+
+// Name implements Options.
+func (o *DAS) Name() string {
+	if o.grow {
+		return "das-g"
+	}
+	return "das-r"
+}
+
+// Doc implements Options.
+func (o *DAS) Doc() string {
+	if o.grow {
+		return "Fits a flow to r² between stages, and adds its points to the set."
+	}
+	return "Fits a flow to r² between stages, and replaces the set by its points."
+}
+
+// New implements Options.
+func (o *DAS) New(e Env) (Sampler, error) {
+	l, err := newLearned(e, o.Learning, (o.Stages-1)*o.FlowSteps)
+	if err != nil {
+		return nil, err
+	}
+	d := &das{options: o, set: inRounds(e, o.Stages-1), learned: l}
+	d.round, d.revise = -1, d.nextStage
+	target := l.flow.Graph.Input("target", 1)
+	_, logDensity := l.flow.Forward(l.point)
+	l.training.Program, err = l.flow.Graph.Compile([]*graph.Node{l.point, target}, nil, target.Mul(logDensity).Neg())
+	return d, err
+}
+
+type das struct {
+	*set
+	*learned
+	options *DAS
+}
+
+// nextStage lowers the cross-entropy from r² to the flow, and draws from it. The first stage finds the flow uniform.
+func (d *das) nextStage(n int) error {
+	for step := 0; step < d.options.FlowSteps && d.round > 0; step++ {
+		if err := d.survey(d.options.Points); err != nil {
+			return err
+		}
+		floats.Div(d.residual, d.mixed)
+		floats.Scale(1/floats.Sum(d.residual), d.residual)
+		d.train(d.residual)
+	}
+	if err := d.draw(d.options.Size * n); err != nil {
+		return err
+	}
+	if !d.options.grow {
+		d.empty()
+	}
+	// Shuffled, since an even spread of a Sobol sequence is not uniform.
+	for _, i := range rand.New(rand.NewPCG(d.set.Seed, uint64(d.round))).Perm(len(d.mixed)) {
+		weight := 1.0
+		if d.options.Weighted {
+			weight /= d.mixed[i]
+		}
+		d.add(d.x, i, weight)
+	}
+	return nil
+}
+
+func (d *das) Persist(s state.Store) {
+	d.set.Persist(s.In("set"))
+	d.learned.Persist(s.In("flow"))
+}

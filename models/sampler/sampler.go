@@ -1,0 +1,91 @@
+// Package sampler chooses the interior training points, one method a file.
+//
+// A sampler sees the equation only as the residual at points of its choosing.
+// Its whole state is in its Persist method, so that a run resumes exactly.
+package sampler
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/domain"
+	"github.com/aas-pinn/aas/models/input"
+)
+
+// Options are the settings of one sampler. Each is a pointer to a struct.
+type Options interface {
+	// Name is the value of method in a config.
+	Name() string
+	// Doc describes the method in one line.
+	Doc() string
+	// Common returns the settings that every sampler has.
+	Common() *Budget
+	// New returns a sampler.
+	New(Env) (Sampler, error)
+}
+
+// Budget is what every sampler is told.
+type Budget struct {
+	Points int `yaml:"points" min:"1" max:"1000000" doc:"Interior points in each step."`
+}
+
+// Common implements Options.
+func (b *Budget) Common() *Budget { return b }
+
+var defaultBudget = Budget{Points: 1024}
+
+// Field writes a value for each point. Points are columns, one for each coordinate.
+type Field func(x [][]float64, values []float64) error
+
+// Env is what a sampler may know and use.
+type Env struct {
+	Domain *domain.Domain
+	Seed   uint64
+	Steps  int // the clock at the end of training
+	// Squares is the squared residual, summed over the equations. It is finite, or else fails.
+	Squares Field
+	// Formula compiles a formula of the coordinates and the residual.
+	Formula func(input.Text) (Field, error)
+	Machine *machine.Machine
+	Backend graph.Backend
+}
+
+func (e Env) sequence(kind domain.Kind, dim int, purpose string) *domain.Sequence {
+	return domain.NewSequence(kind, dim, domain.Seed(e.Seed, purpose))
+}
+
+// Sampler supplies the points of each step.
+type Sampler interface {
+	state.Persister
+	// Draw fills x with points inside the domain, and weights, which comes filled
+	// with ones, with their weights in the loss. It keeps neither. The clock counts
+	// first-order steps; a second-order optimizer moves it many at a time.
+	Draw(clock int, x [][]float64, weights []float64) error
+}
+
+// Learner is a Sampler with a density to show.
+type Learner interface {
+	Sampler
+	// Density writes the density of the points, relative to the uniform one.
+	Density(x [][]float64, values []float64)
+}
+
+var methods = map[string]func() Options{}
+
+// Register makes a sampler available to configs. Call it from an init function.
+func Register(defaults func() Options) { methods[defaults().Name()] = defaults }
+
+// Default returns the default settings of a method, which must exist.
+func Default(name string) Options { return methods[name]() }
+
+// Methods returns every sampler with its default settings, by name.
+func Methods() []Options {
+	var all []Options
+	for _, name := range slices.Sorted(maps.Keys(methods)) {
+		all = append(all, Default(name))
+	}
+	return all
+}
