@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -78,8 +77,7 @@ func roundTrips(t *testing.T, c *Config) {
 		t.Fatalf("%v in\n%s", err, c.YAML())
 	}
 	equal(t, string(again.YAML()), string(c.YAML()))
-	equal(t, again.Sampler, c.Sampler)
-	equal(t, again.Optimizers, c.Optimizers)
+	equal(t, again.Network, c.Network)
 }
 
 func TestValuesAndTheirPlaces(t *testing.T) {
@@ -151,26 +149,19 @@ func TestChangeOfMethod(t *testing.T) {
 	equal(t, replaced, parsed(t, minimal+"optimizers: [{method: adam}, {method: soap}]").Optimizers)
 }
 
+// Reading the resolved YAML also holds each default to its own tags.
 func TestEveryMethodLoadsWithItsDefaults(t *testing.T) {
 	start := parsed(t, minimal)
-	for _, m := range slices.Concat(methodsOf(reflect.TypeFor[sampler.Options]()), methodsOf(reflect.TypeFor[optim.Options]())) {
-		var decoded struct {
-			Sampler   sampler.Options `yaml:"sampler"`
-			Optimizer optim.Options   `yaml:"optimizer"`
-		}
-		v, key := reflect.ValueOf(&decoded).Elem(), "optimizer"
-		slot := v.Field(1)
-		if _, ok := m.(sampler.Options); ok {
-			slot, key = v.Field(0), "sampler"
-		}
-		written := reflect.New(slot.Type()).Elem()
-		written.Set(reflect.ValueOf(m))
-		if err := newDecoder(v.Type(), "").decode(slot, encode(written, slot), place{path: key}); err != nil {
-			t.Errorf("the defaults of %s break its own tags: %v", m.Name(), err)
-		}
-		equal(t, slot.Interface(), any(m))
+	for _, m := range sampler.Methods() {
+		c := with(t, start, "sampler.method="+m.Name())
+		equal(t, []any{c.Sampler.Name(), c.Sampler.Common().Points}, []any{m.Name(), start.Sampler.Common().Points})
+		roundTrips(t, c)
 	}
-	equal(t, parsed(t, minimal+"sampler: {method: rad}").Sampler.Common().Points, start.Sampler.Common().Points)
+	for _, m := range optim.Methods() {
+		c := with(t, start, "optimizers=[{method: "+m.Name()+"}]")
+		equal(t, c.Optimizers[0].Name(), m.Name())
+		roundTrips(t, c)
+	}
 }
 
 func TestConfigsBuiltInGo(t *testing.T) {
