@@ -6,6 +6,7 @@
 package plots
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -27,6 +28,7 @@ type Panel interface {
 
 // Figure is panels on a grid, above one legend for all their curves.
 type Figure struct {
+	Title   string
 	Panels  []Panel
 	Columns int // 0 puts all panels in one row
 }
@@ -37,7 +39,7 @@ func (f Figure) Write(w io.Writer, format string) error {
 		return fmt.Errorf("plots: unknown format %q", format)
 	}
 	if len(f.Panels) == 0 {
-		return fmt.Errorf("plots: a figure needs a panel")
+		return errors.New("plots: a figure needs a panel")
 	}
 	if format == "csv" {
 		return writeData(w, f.Panels)
@@ -51,12 +53,17 @@ func (f Figure) Write(w io.Writer, format string) error {
 	gridWidth := vg.Length(columns) * cell.size.X
 	key := newLegend(cell.frames, gridWidth)
 	size := vg.Point{X: max(gridWidth, key.width), Y: vg.Length(rows)*cell.size.Y + key.height()}
+	top, title := size.Y, shorten(f.Title, tickFont, size.X-2*gap)
+	if title != "" {
+		size.Y += lineHeight
+	}
 
 	return encoders[format](w, size, func(c draw.Canvas) {
+		write(c, tickFont, vg.Point{X: (size.X - textWidth(title, tickFont)) / 2, Y: top}, title)
 		for i, panel := range f.Panels {
 			cell.draw(c, panel, cell.frames[i], vg.Point{
 				X: (size.X-gridWidth)/2 + vg.Length(i%columns)*cell.size.X,
-				Y: size.Y - vg.Length(i/columns+1)*cell.size.Y,
+				Y: top - vg.Length(i/columns+1)*cell.size.Y,
 			})
 		}
 		key.draw(c)

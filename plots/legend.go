@@ -24,6 +24,9 @@ func newLegend(frames []frame, room vg.Length) legend {
 	var entryWidth vg.Length
 	for _, f := range frames {
 		for _, s := range f.series {
+			if s.Style == Muted {
+				s.Label = "others"
+			}
 			s.Label = shorten(s.Label, tickFont, longestLabel)
 			same := func(e Series) bool { return e.Label == s.Label && e.Style == s.Style }
 			if s.Label != "" && !slices.ContainsFunc(l.entries, same) {

@@ -31,6 +31,7 @@ var dashes = [][]vg.Length{
 type Style int
 
 // Muted is thin and grey, for curves that are only a background to others.
+// They share one entry in the legend.
 const Muted Style = -1
 
 func (s Style) line() draw.LineStyle {

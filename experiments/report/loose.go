@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// looseStudy arranges runs that have no manifest: a column for each config
+// name, and a row for each sampler and each setting in which the runs differ.
+func looseStudy(trials []trial) *study {
+	s := &study{title: "Runs"}
+	var placed []trial
+	var settings []map[string]string
+	for _, t := range trials {
+		if t.run == nil {
+			s.notes = append(s.notes, fmt.Sprintf("The result of %s is %s.", t.dir, t.trouble()))
+			continue
+		}
+		flat, err := t.settings()
+		if err != nil {
+			flat = map[string]string{}
+			s.notes = append(s.notes, fmt.Sprintf("The settings of %s are unknown: %v.", t.dir, err))
+		}
+		placed, settings = append(placed, t), append(settings, flat)
+	}
+
+	// A sampler's own options tell apart only the runs of that sampler.
+	scope := func(t trial, key string) [2]string {
+		if strings.HasPrefix(key, "sampler.") && key != "sampler.points" {
+			return [2]string{t.run.Result.Name, t.run.Result.Sampler}
+		}
+		return [2]string{t.run.Result.Name}
+	}
+	type setting struct {
+		scope [2]string
+		key   string
+	}
+	runs, alike := map[[2]string]int{}, map[setting]map[string]int{}
+	for i, t := range placed {
+		runs[scope(t, "")]++
+		runs[scope(t, "sampler.")]++
+		for key, value := range settings[i] {
+			at := setting{scope(t, key), key}
+			if alike[at] == nil {
+				alike[at] = map[string]int{}
+			}
+			alike[at][value]++
+		}
+	}
+	for i, t := range placed {
+		row := t.run.Result.Sampler
+		for _, key := range slices.Sorted(maps.Keys(settings[i])) {
+			if value, among := settings[i][key], scope(t, key); alike[setting{among, key}][value] < runs[among] {
+				row += ", " + key + "=" + value
+			}
+		}
+		published := t.run.Result.Sampler
+		if published == "fixed" {
+			published = "PINN"
+		}
+		s.add(row, t.run.Result.Name, published, t)
+	}
+	for _, c := range s.cells {
+		slices.SortStableFunc(c.trials, func(a, b trial) int { return cmp.Compare(a.seed, b.seed) })
+	}
+	return s
+}
+
+// settings returns the values of the run's config that bear on its row, by dotted path.
+func (t trial) settings() (map[string]string, error) {
+	config, err := t.run.Config()
+	if err != nil {
+		return nil, err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(config.YAML(), &document); err != nil {
+		return nil, err
+	}
+	flat := map[string]string{}
+	for _, root := range document.Content {
+		flatten(root, "", flat)
+	}
+	return flat, nil
+}
+
+func flatten(node *yaml.Node, prefix string, flat map[string]string) {
+	switch path := strings.TrimSuffix(prefix, "."); {
+	case slices.Contains([]string{"seed", "sweep", "published", "sampler.method"}, path):
+	case node.Kind == yaml.MappingNode:
+		for pair := range slices.Chunk(node.Content, 2) {
+			flatten(pair[1], prefix+pair[0].Value+".", flat)
+		}
+	case node.Kind == yaml.SequenceNode:
+		for i, item := range node.Content {
+			flatten(item, prefix+strconv.Itoa(i)+".", flat)
+		}
+	default:
+		flat[path] = node.Value
+	}
+}

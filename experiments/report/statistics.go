@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Throughout, an error of +Inf is a failed seed, which ranks as the worst, and
+// NaN is a seed without a result, which has no rank.
+
+// spread summarises the seeds; it is NaN if none has a result.
+type spread struct {
+	median, least, most float64
+	seeds               int
+}
+
+func spreadOf(values []float64) spread {
+	values = slices.DeleteFunc(slices.Sorted(slices.Values(values)), math.IsNaN)
+	n := len(values)
+	if n == 0 {
+		return spread{math.NaN(), math.NaN(), math.NaN(), 0}
+	}
+	return spread{(values[(n-1)/2] + values[n/2]) / 2, values[0], values[n-1], n}
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// compareErrors orders errors from the lowest, with NaN last.
+func compareErrors(a, b float64) int { return cmp.Compare(-b, -a) }
+
+// comparison sets a cell against the reference, seed by seed.
+type comparison struct {
+	cell, against    *cell
+	pairs            int     // seeds on which both have a result
+	lower            int     // pairs in which the cell's error is the lower
+	unrated          int     // pairs without a ratio, through a failure or an error of zero
+	ratio, low, high float64 // geometric mean of the ratios and its 95% interval, or NaN
+}
+
+func compare(c, against *cell) comparison {
+	result := comparison{cell: c, against: against, ratio: math.NaN(), low: math.NaN(), high: math.NaN()}
+	partners := map[int]float64{}
+	for _, t := range against.trials {
+		partners[t.seed] = t.headline(against.metric)
+	}
+	var logs []float64
+	for _, t := range c.trials {
+		ours := t.headline(c.metric)
+		theirs, paired := partners[t.seed]
+		if !paired || math.IsNaN(ours) || math.IsNaN(theirs) {
+			continue
+		}
+		delete(partners, t.seed) // a repeat of a seed is no new evidence
+		result.pairs++
+		if ours < theirs {
+			result.lower++
+		}
+		if l := math.Log(ours / theirs); finite(l) {
+			logs = append(logs, l)
+		}
+	}
+	result.unrated = result.pairs - len(logs)
+	if len(logs) > 0 {
+		result.ratio = math.Exp(stat.Mean(logs, nil))
+	}
+	if n := float64(len(logs)); n > 1 {
+		t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+		factor := math.Exp(t * stat.StdErr(stat.StdDev(logs, nil), n))
+		result.low, result.high = result.ratio/factor, result.ratio*factor
+	}
+	return result
+}
+
+func (c comparison) verdict() string {
+	switch {
+	case c.pairs == 0:
+		return "no seed in common"
+	case c.unrated > 0:
+		return "undecided: " + plural(c.unrated, "seed") + " without a ratio"
+	case c.pairs == 1:
+		return "undecided: one seed"
+	case c.high < 1:
+		return "better"
+	case c.low > 1:
+		return "worse"
+	}
+	return "undecided"
+}
+
+func (s *study) comparisons() (all []comparison) {
+	for _, name := range s.columns {
+		cells := s.column(name)
+		against := reference(cells)
+		for _, c := range cells {
+			if c != against {
+				all = append(all, compare(c, against))
+			}
+		}
+	}
+	return all
+}
