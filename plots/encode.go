@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"image/png"
 	"io"
-	"strings"
 
 	xdraw "golang.org/x/image/draw"
 	"golang.org/x/image/font/sfnt"
@@ -15,7 +14,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 const pngDPI = 220
@@ -31,26 +29,8 @@ var encoders = map[string]func(w io.Writer, size vg.Point, paint func(draw.Canva
 		_, err := page.WriteTo(w)
 		return err
 	},
-	"svg": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
-		page := vgsvg.New(size.X, size.Y)
-		c := draw.New(page)
-		c.SetColor(color.White)
-		c.Fill(c.Path())
-		paint(c)
-		var text strings.Builder
-		if _, err := page.WriteTo(&text); err != nil {
-			return err
-		}
-		_, err := svgRepairs.WriteString(w, text.String())
-		return err
-	},
+	"svg": writeSVG,
 }
-
-// svgRepairs names fonts of the same widths for machines without ours, and makes rasters fill their place.
-var svgRepairs = strings.NewReplacer(
-	`"font-family:Liberation Sans;font-variant:normal;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
-	`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
-)
 
 func rasterize(size vg.Point, dpi int, paint func(draw.Canvas)) *image.RGBA {
 	page := vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(dpi))

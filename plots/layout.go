@@ -43,7 +43,7 @@ func (f frame) axes(area vg.Rectangle) (*plot.Plot, vg.Rectangle) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	configure := func(a *plot.Axis, label string, s scale, length, spacing vg.Length) {
-		a.Min, a.Max, a.Padding = s.Min, s.Max, 0
+		a.Min, a.Max, a.Padding = s.Min, s.Max, -a.Width/2 // the axis lies on the outline
 		a.Label.Text, a.Label.Padding = shorten(label, labelFont, length+30), 3
 		a.Label.TextStyle.Font, a.Tick.Label.Font = labelFont, tickFont
 		a.Tick.Label.Handler = powers{p.TextHandler}
