@@ -12,7 +12,7 @@ import (
 // checked that problem makes sense, and it may be empty.
 func defaults(problem pde.Spec) train.Options {
 	return train.Options{
-		Network:        network.Options{Width: 32, Depth: 6, Activation: "tanh", InitialScale: 1, FourierScale: 1},
+		Network:        network.Options{Width: 32, Depth: 6, Activation: "tanh", InitialScale: 1, OutputScale: 0.1, FourierScale: 1},
 		Sampler:        named(sampler.Methods(), "aas"),
 		BoundaryPoints: 512,
 		Optimizers:     []optim.Options{named(optim.Methods(), "soap")},

@@ -11,19 +11,11 @@ import (
 type Options struct {
 	Network        network.Options    `yaml:"network" doc:"The solution network."`
 	Sampler        sampler.Options    `yaml:"sampler" doc:"How interior points are chosen."`
-	BoundaryPoints int                `yaml:"boundary_points" min:"1" max:"10000000" doc:"Points a step on the boundary, and as many at the first time."`
+	BoundaryPoints int                `yaml:"boundary_points" min:"1" max:"1000000" doc:"Points a step on the boundary, and as many at the first time."`
 	Optimizers     []optim.Options    `yaml:"optimizers" doc:"Optimizers, run one after another."`
 	Scaling        string             `yaml:"scaling" enum:"auto,none" doc:"auto frees unknowns and loss terms of their units; none takes them as written."`
 	Weights        input.Map[float64] `yaml:"weights,omitempty" min:"0" doc:"Factors on loss terms, by the place where they hold: equations, a key of conditions, or observations."`
 	Precision      string             `yaml:"precision" enum:"float32,float64" doc:"Arithmetic of the stages that name none."`
 	Seed           int                `yaml:"seed" min:"0" doc:"Seed of the initial weights and of all points."`
 	Measures       input.Map[Measure] `yaml:"measures,omitempty" doc:"Named point sets on which the error is measured. The first gives the headline errors."`
-}
-
-// Measure is a set of points on which the error is measured.
-type Measure struct {
-	Grid   int       `yaml:"grid,omitempty" min:"2" max:"4096" doc:"Points along each coordinate of a grid that includes the edges."`
-	Points int       `yaml:"points,omitempty" min:"1" max:"10000000" doc:"Number of quasi-random points, in place of a grid."`
-	Range  []float64 `yaml:"range,omitempty" doc:"Lower and upper bound of every coordinate. By default, the whole domain."`
-	Normal float64   `yaml:"normal,omitempty" above:"0" doc:"Standard deviation of normally distributed points about the centre of the range."`
 }

@@ -35,7 +35,7 @@ func (*GaussNewton) Doc() string {
 
 // Needs implements Options.
 func (o *GaussNewton) Needs(weights int) Needs {
-	return Needs{Hold: o.Redraw, Pace: 50, Bytes: dense.NormalBytes(weights), Precision: graph.Float64}
+	return Needs{Hold: o.Redraw, Pace: 50, Jacobian: true, Bytes: dense.NormalBytes(weights), Precision: graph.Float64}
 }
 
 // New implements Options.

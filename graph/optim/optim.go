@@ -29,9 +29,10 @@ type Options interface {
 
 // Needs is what an optimizer asks of the training loop.
 type Needs struct {
-	Hold      int // steps for which a set of points is kept
-	Pace      int // first-order steps that one set of points counts for on the sampler's clock
-	Bytes     int // memory that grows faster than the number of weights
+	Hold      int  // steps for which a set of points is kept
+	Pace      int  // first-order steps that one set of points counts for on the sampler's clock
+	Bytes     int  // memory that grows faster than the number of weights
+	Jacobian  bool // the objective must be LeastSquares
 	Precision graph.Precision
 }
 
@@ -63,7 +64,7 @@ type LeastSquares interface {
 // Stage is what every optimizer is told.
 type Stage struct {
 	Steps     int    `yaml:"steps" min:"1" max:"1000000000" doc:"Number of steps."`
-	Points    int    `yaml:"points,omitempty" min:"1" max:"10000000" doc:"Interior points in this stage; boundary points change in proportion. By default, the sampler's."`
+	Points    int    `yaml:"points,omitempty" min:"1" max:"1000000" doc:"Interior points in this stage; boundary points change in proportion. By default, the sampler's."`
 	Precision string `yaml:"precision,omitempty" enum:"float32,float64" doc:"Arithmetic of this stage. By default float64 for a second-order method, and otherwise the config's."`
 }
 

@@ -41,8 +41,12 @@ func (s Store) In(part string) Store {
 	return s
 }
 
-// Restoring tells whether fields are being read back.
-func (s Store) Restoring() bool { return s.failure != nil }
+// Fail makes Restore return err, unless that is nil.
+func (s Store) Fail(err error) {
+	if err != nil {
+		*s.failure = err
+	}
+}
 
 // Fixed persists an array whose length never changes.
 func (s Store) Fixed(name string, field []float64) {
@@ -57,7 +61,7 @@ func (s Store) Fixed(name string, field []float64) {
 
 // Growing persists an array of any length.
 func (s Store) Growing(name string, field *[]float64) {
-	if !s.Restoring() {
+	if s.failure == nil {
 		s.snapshot[s.prefix+name] = slices.Clone(*field)
 	} else if values, ok := s.snapshot[s.prefix+name]; ok {
 		*field = slices.Clone(values)
@@ -78,4 +82,18 @@ func (s Store) Int(name string, field *int) {
 	value := float64(*field)
 	s.Float(name, &value)
 	*field = int(value)
+}
+
+// Text persists a string.
+func (s Store) Text(name string, field *string) {
+	var codes []float64
+	for _, r := range *field {
+		codes = append(codes, float64(r))
+	}
+	s.Growing(name, &codes)
+	runes := make([]rune, len(codes))
+	for i, code := range codes {
+		runes[i] = rune(code)
+	}
+	*field = string(runes)
 }

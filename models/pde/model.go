@@ -22,6 +22,7 @@ type Model struct {
 
 	system     *system
 	network    *network.Network
+	outputs    *graph.Node // of the network
 	parameters *graph.Node // one row: each parameter's change, relative to its first guess
 }
 
@@ -40,7 +41,8 @@ func (p *Problem) NewModel(o network.Options, offset, amplitude []float64) (*Mod
 	if m.network = network.New(g, "", o, len(features), len(p.Unknowns)); g.Size > MaxWeights {
 		return nil, input.Errorf(p.Spec.At, "the network has %d weights, and the limit is %d; lower network.width or network.depth", g.Size, MaxWeights)
 	}
-	outputs := m.network.Apply(features...).Columns()
+	m.outputs = m.network.Apply(features...)
+	outputs := m.outputs.Columns()
 	for j := range outputs {
 		outputs[j] = outputs[j].Scale(amplitude[j]).Shift(offset[j])
 	}
@@ -122,6 +124,11 @@ func (m *Model) Linear(b *Block) (*graph.Program, error) {
 // Sizes compiles each term's residual, and then the largest of each term's parts.
 func (m *Model) Sizes(b *Block) (*graph.Program, error) {
 	return b.compile(m.Graph, nil, b.withSizes(), nil)
+}
+
+// Excursions compiles the network's own outputs: how far each unknown is from its offset, in amplitudes.
+func (m *Model) Excursions() (*graph.Program, error) {
+	return m.Blocks[0].compile(m.Graph, nil, m.outputs.Columns(), nil)
 }
 
 func (b *Block) withSizes() []*graph.Node {

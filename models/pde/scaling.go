@@ -1,6 +1,7 @@
 package pde
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/state"
 )
 
 // Scaling frees a problem of its units.
@@ -16,10 +18,20 @@ type Scaling struct {
 	Offset, Amplitude []float64
 	// Size holds, by block and term, the residual that a smooth error of those amplitudes would cause.
 	Size [][]float64
-	// Peaks holds, for each equation, the point where its source is strongest.
+	// Peaks holds, for each equation, the point where its source is strongest, or nil if it has none.
 	Peaks [][]float64
 	// Unforced tells that constants satisfy every equation and condition.
 	Unforced bool
+}
+
+// Persist implements state.Persister, for the numbers that end up in graphs.
+func (s *Scaling) Persist(store state.Store) {
+	store = store.In("scaling")
+	store.Fixed("offset", s.Offset)
+	store.Fixed("amplitude", s.Amplitude)
+	for b, sizes := range s.Size {
+		store.Fixed(fmt.Sprint("size", b), sizes)
+	}
 }
 
 // Scaling estimates the scales from the sources, conditions and observations. It depends on no seed.
@@ -101,7 +113,9 @@ func (s scaler) demands() (all []demand) {
 			}
 			// A source moves the solution by its mean over the whole domain, and by its peak over its own width.
 			peak, size := g.strongest(t, s.Offset)
-			s.Peaks = append(s.Peaks, peak)
+			if s.Peaks = append(s.Peaks, peak); size == 0 {
+				s.Peaks[t] = nil
+			}
 			sharp := demand{g, t, size, g.sharpness(t, s.Offset, peak, size)}
 			all = append(all, sharp, demand{g, t, steady(forcing), nil})
 		}

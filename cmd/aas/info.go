@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aas-pinn/aas/configs"
+	"github.com/aas-pinn/aas/experiments"
+	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/optim"
+	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/sampler"
+)
+
+func listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the built-in configs, samplers and optimizers", Example: "  aas list", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			const row = "  %-26s %s\n"
+			fmt.Println("Configs")
+			for _, c := range configs.List() {
+				fmt.Printf(row, c.Name, c.Description)
+			}
+			fmt.Println("\nSamplers")
+			for _, m := range sampler.Methods() {
+				fmt.Printf(row, m.Name(), m.Doc())
+			}
+			fmt.Println("\nOptimizers")
+			for _, m := range optim.Methods() {
+				fmt.Printf(row, m.Name(), m.Doc())
+			}
+		},
+	}
+}
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "init NAME", Short: "Print a commented copy of a built-in config, to start your own from",
+		Example: "  aas init heat > mine.yaml", Args: cobra.ExactArgs(1), ValidArgsFunction: completeConfigs,
+		RunE: func(_ *cobra.Command, names []string) error {
+			text, err := configs.Read(names[0])
+			if err != nil {
+				return err
+			}
+			c, err := config.Load(names[0])
+			if err != nil {
+				return err
+			}
+			if err := copyData(c); err != nil {
+				return err
+			}
+			fmt.Printf("%s\n# The other settings, as they now stand. Copy a key above to change it.\n", text)
+			_, settings, _ := strings.Cut(string(c.YAML()), "\nnetwork:")
+			settings, _, _ = strings.Cut(settings, "\npublished:")
+			for line := range strings.Lines("network:" + strings.TrimRight(settings, "\n") + "\n") {
+				fmt.Print("# ", line)
+			}
+			return nil
+		},
+	}
+}
+
+// copyData writes the data files that a built-in config reads into the working folder, unless they are there.
+func copyData(c *config.Config) error {
+	for _, file := range []input.Text{c.Problem.Observations, c.Problem.Reference} {
+		if _, err := os.Stat(file.Value); file.Value == "" || err == nil {
+			continue
+		}
+		data, err := c.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(file.Value, data, 0o644); err != nil {
+			return err
+		}
+		fmt.Fprintln(os.Stderr, "wrote", file.Value)
+	}
+	return nil
+}
+
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema of configs, for editors", Example: "  aas schema > aas.schema.json", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := os.Stdout.Write(config.Schema())
+			return err
+		},
+	}
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the build and the kernel set", Example: "  aas version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			fmt.Printf("aas %s, %s %s/%s, %s kernels, %d threads\n",
+				experiments.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, machine.KernelSets()[0], runtime.GOMAXPROCS(0))
+		},
+	}
+}

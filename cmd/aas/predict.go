@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aas-pinn/aas/experiments"
+	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/models/input"
+)
+
+type prediction struct {
+	common
+	points, out string
+	grid        count
+	formulas    []string
+}
+
+func predictCommand() *cobra.Command {
+	var p prediction
+	cmd := p.computing(&cobra.Command{
+		Use:   "predict DIR (--points FILE.csv | --grid N)",
+		Short: "Evaluate a stored solution, its derivatives and its residual",
+		Example: `  aas predict runs/peak --points probes.csv --formula u_x --formula residual
+  aas predict runs/peak --grid 256 --out peak.vtk`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, dirs []string) error { return p.run(dirs[0]) },
+	})
+	cmd.Flags().StringVar(&p.points, "points", "", "CSV file with a column for each coordinate")
+	cmd.Flags().Var(&p.grid, "grid", "points along each coordinate; values outside the domain are NaN")
+	cmd.Flags().StringArrayVar(&p.formulas, "formula", nil, "one more column, such as u_x, lap(u) or residual (repeatable)")
+	cmd.Flags().StringVar(&p.out, "out", "", "a .csv, .npz or .vtk file (default: CSV on standard output)")
+	return cmd
+}
+
+func (p *prediction) run(dir string) error {
+	if (p.points == "") == (p.grid == 0) {
+		return input.Errorf("", "give either --points FILE or --grid N")
+	}
+	s, err := experiments.Load(dir, p.Options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	write, err := p.writer(s.Domain.Dim())
+	if err != nil {
+		return err
+	}
+	if s.Result.Status != rundir.Done {
+		fmt.Fprintf(os.Stderr, "warning: this run is %s\n", s.Result.Status)
+	}
+	t, err := p.evaluate(s)
+	if err != nil {
+		return err
+	}
+	if p.out == "" {
+		return write(t, os.Stdout)
+	}
+	var content bytes.Buffer
+	if err := write(t, &content); err != nil {
+		return err
+	}
+	return rundir.WriteFile(p.out, content.Bytes())
+}
+
+func (p *prediction) evaluate(s *experiments.Solution) (table.Table, error) {
+	if p.grid > 0 {
+		return s.PredictGrid(int(p.grid), p.formulas...)
+	}
+	t, err := table.Read(p.points, s.Domain.Names, nil)
+	if err == nil {
+		t, err = s.Predict(t.Columns, p.formulas...)
+	}
+	if outside := s.Outside(t); len(outside) > 0 {
+		fmt.Fprintf(os.Stderr, "warning: %d points lie outside the domain, the first at %s\n", len(outside), s.Domain.Describe(t.Columns, outside[0]))
+	}
+	return t, err
+}
+
+// writer chooses the format by the name of the output.
+func (p *prediction) writer(dim int) (func(table.Table, io.Writer) error, error) {
+	var shape []int
+	if p.grid > 0 {
+		shape = slices.Repeat([]int{int(p.grid)}, dim)
+	}
+	in, _ := os.Stat(p.points)
+	switch out, _ := os.Stat(p.out); {
+	case os.SameFile(in, out):
+		return nil, input.Errorf("--out", "%s is the file of points, and would be overwritten", p.out)
+	case p.out == "":
+		return table.Table.WriteCSV, nil
+	}
+	switch strings.ToLower(filepath.Ext(p.out)) {
+	case ".csv":
+		return table.Table.WriteCSV, nil
+	case ".npz":
+		return func(t table.Table, w io.Writer) error { return t.WriteNPZ(w, shape) }, nil
+	case ".vtk":
+		if dim > 3 {
+			return nil, input.Errorf("--out", "VTK holds up to 3 coordinates, and the problem has %d; use .npz or .csv", dim)
+		}
+		return func(t table.Table, w io.Writer) error { return t.WriteVTK(w, dim, shape) }, nil
+	}
+	return nil, input.Errorf("--out", "%s must end in .csv, .npz or .vtk", p.out)
+}

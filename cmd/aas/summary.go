@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/rundir"
+)
+
+// summary describes a finished run.
+func summary(c *config.Config, r rundir.Result, dir string) string {
+	var text strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+	line("%s: %s after %d steps in %.1f s; results in %s", c.Name, r.Status, r.Steps, r.Seconds, dir)
+	for _, reason := range r.Reasons {
+		line("  unreliable: %s", reason)
+	}
+	for _, stop := range r.Stops {
+		line("  %s", stop)
+	}
+	if published := c.Published; r.Errors != nil && len(published.Errors) > 0 {
+		ours, metric := r.Errors.RelL2, "rel_l2"
+		if published.Metric == "mse" {
+			ours, metric = r.Errors.MSE, "mse"
+		}
+		var theirs []string
+		for _, e := range published.Errors {
+			theirs = append(theirs, fmt.Sprintf("%s %.2e", e.Key.Value, e.Value))
+		}
+		line("  %s %.2e; the paper has %s", metric, ours, strings.Join(theirs, ", "))
+	}
+	for _, m := range r.Measures {
+		line("  error on %-16s rel_l2 %.2e  mse %.2e  rms %.2e  max %.2e", m.Name+":", m.RelL2, m.MSE, math.Sqrt(m.MSE), m.Max)
+	}
+	for _, s := range r.Residuals {
+		line("  residual of %-13s relative %.1e  rms %.1e  max %.1e  %s", s.Place+":", s.Relative, s.RMS, s.Max, s.Equation)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Parameters)) {
+		line("  %s = %.8g", name, r.Parameters[name])
+	}
+	return text.String()
+}

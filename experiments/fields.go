@@ -1,0 +1,101 @@
+package experiments
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/domain"
+	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/sampler"
+)
+
+// saveFields stores what the figures show, so that a report needs no model.
+func (r running) saveFields() error {
+	t, unknowns := r.trainer, r.problem.Unknowns
+	program, _, err := t.Model.Formulas(input.Texts(append(slices.Clone(unknowns), "residual")...)...)
+	if err != nil {
+		return err
+	}
+	cut := newCut(r.problem.Domain, r.centre())
+	computed := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, cut.points)
+	var fields []rundir.Field
+	for j, exact := range t.Exact(cut.points) {
+		if fields = append(fields, cut.field(unknowns[j], "computed", computed[j])); exact != nil {
+			miss := floats.SubTo(make([]float64, len(exact)), computed[j], exact)
+			fields = append(fields, cut.field(unknowns[j], "exact", exact), cut.field(unknowns[j], "error", miss))
+		}
+	}
+	fields = append(fields, cut.field("", "residual", computed[len(unknowns)]))
+	if learner, ok := t.Sampler.(sampler.Learner); ok {
+		density := make([]float64, len(cut.points[0]))
+		learner.Density(cut.points, density)
+		fields = append(fields, cut.field("", "density", density))
+	}
+	return r.dir.SaveFields(fields)
+}
+
+// centre returns the point that a slice passes through: the last time, and in
+// space the median of the last training points, rounded to a twentieth of the box.
+func (r running) centre() []float64 {
+	d, snapshots := r.problem.Domain, r.trainer.Snapshots()
+	steps := snapshots.Columns[0]
+	centre := slices.Clone(d.Max)
+	for c := range d.Space() {
+		last := slices.Sorted(slices.Values(snapshots.Columns[1+c][slices.Index(steps, steps[len(steps)-1]):]))
+		side := d.Max[c] - d.Min[c]
+		centre[c] = d.Min[c] + side*math.Round(20*(last[len(last)/2]-d.Min[c])/side)/20
+	}
+	return centre
+}
+
+// cut is a grid along the first one or two coordinates.
+type cut struct {
+	template rundir.Field
+	points   [][]float64
+	outside  []int
+}
+
+func newCut(d *domain.Domain, through []float64) cut {
+	const onLine, onPlane = 2048, 256
+	var c cut
+	f := &c.template
+	if f.Axes, f.X = d.Names[:1], floats.Span(make([]float64, onLine), d.Min[0], d.Max[0]); d.Dim() > 1 {
+		f.Axes, f.X, f.Y = d.Names[:2], floats.Span(f.X[:onPlane], d.Min[0], d.Max[0]), floats.Span(make([]float64, onPlane), d.Min[1], d.Max[1])
+	}
+	var fixed []string
+	for axis := len(f.Axes); axis < d.Dim(); axis++ {
+		fixed = append(fixed, fmt.Sprintf("%s = %.4g", d.Names[axis], through[axis]))
+	}
+	if len(fixed) > 3 {
+		fixed = []string{fixed[0], "…", fixed[len(fixed)-1]}
+	}
+	f.Slice, c.points = strings.Join(fixed, ", "), graph.Columns(d.Dim(), len(f.X)*max(1, len(f.Y)))
+	for i := range c.points[0] {
+		if through[0] = f.X[i%len(f.X)]; f.Y != nil {
+			through[1] = f.Y[i/len(f.X)]
+		}
+		for axis, x := range through {
+			c.points[axis][i] = x
+		}
+		if !d.Contains(through) {
+			c.outside = append(c.outside, i)
+		}
+	}
+	return c
+}
+
+func (c cut) field(name, kind string, values []float64) rundir.Field {
+	f := c.template
+	f.Name, f.Kind, f.Values = name, kind, values
+	for _, i := range c.outside {
+		values[i] = math.NaN()
+	}
+	return f
+}
