@@ -80,7 +80,7 @@ var (
 	somePoints   = table.Table{Names: []string{"step", "y", "x"}, Columns: [][]float64{{0, 0}, {0.1, 0.2}, {0.3, 0.4}}}
 	someWeights  = []Tensor{{"z.weight", []int{2, 1}, []float64{0.1, -2}}, {"a.bias", []int{1}, []float64{3}}}
 	someSnapshot = state.Snapshot{"step": {10}, "adam.mean": {0.1, -1e-320}, "empty": nil}
-	someResult   = Result{Format: 1, Name: "rod", Status: Done, Steps: 10, Errors: &Errors{1, 2, 3}, Parameters: map[string]float64{"k": 0.25}}
+	someResult   = Result{Format: 1, Name: "rod", Status: Done, Steps: 10, Errors: &Errors{MSE: 1, RelL2: 2, Max: 3}, Parameters: map[string]float64{"k": 0.25}}
 	someFields   = []Field{
 		{"u", "computed", "z = 0", []string{"x", "y"}, []float64{0, 0.1}, []float64{0.7}, []float64{0.5, -2}},
 		{"", "density", "", []string{"x"}, []float64{0, 1}, nil, []float64{1, 1}},
@@ -129,11 +129,11 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestNumbersThatJSONLacks(t *testing.T) {
 	d := openNew(t)
 	nan, inf := math.NaN(), math.Inf(1)
-	r := Result{Status: Failed, Errors: &Errors{nan, inf, 1}, Measures: []Measure{{"grid", Errors{1, nan, 2}}},
+	r := Result{Status: Failed, Errors: &Errors{MSE: nan, RelL2: inf, Max: 1}, Measures: []Measure{{Name: "grid", Errors: Errors{MSE: 1, RelL2: nan, Max: 2}}},
 		Residuals: []Residual{{RMS: nan, Max: inf, Relative: nan}}, Parameters: map[string]float64{"k": -inf}}
 	check(d.SaveResult(r), d.SaveMetrics(table.Table{Names: []string{"loss"}, Columns: [][]float64{{nan, inf}}}))
 	run := must(Read(d.Path))
-	equal(t, run.Result, Result{Format: Format, Name: "rod", Status: Failed, Errors: &Errors{inf, inf, 1}, Measures: []Measure{{"grid", Errors{1, inf, 2}}},
+	equal(t, run.Result, Result{Format: Format, Name: "rod", Status: Failed, Errors: &Errors{MSE: inf, RelL2: inf, Max: 1}, Measures: []Measure{{Name: "grid", Errors: Errors{MSE: 1, RelL2: inf, Max: 2}}},
 		Residuals: []Residual{{RMS: inf, Max: inf, Relative: inf}}, Parameters: map[string]float64{"k": -inf}})
 	if loss := must(run.Metrics()).Column("loss"); !math.IsNaN(loss[0]) || loss[1] != inf || !math.IsNaN(r.Errors.MSE) {
 		t.Errorf("loss %v, and the caller's errors %v", loss, r.Errors)
