@@ -2,6 +2,8 @@
 // read, and the studies that combine them.
 package configs
 
+//go:generate go run ../internal/references
+
 import (
 	"embed"
 	"io/fs"

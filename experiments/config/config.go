@@ -46,6 +46,7 @@ type Published struct {
 const (
 	baseKey    = "base"
 	problemKey = "problem"
+	networkKey = "network"
 	sweepKey   = "sweep"
 )
 
@@ -108,12 +109,15 @@ func (c *Config) resolve(sets []string) (*Config, error) {
 	root := reflect.ValueOf(next).Elem()
 	d := newDecoder(root.Type(), c.start())
 
-	// The problem goes first, because the defaults of the rest depend on it.
-	var problem, rest input.Map[*node]
+	// The problem goes first and the network next, because the defaults of what follows depend on them.
+	var problem, net, rest input.Map[*node]
 	for _, e := range next.written {
-		if e.Key.Value == problemKey {
+		switch e.Key.Value {
+		case problemKey:
 			problem = append(problem, e)
-		} else {
+		case networkKey:
+			net = append(net, e)
+		default:
 			rest = append(rest, e)
 		}
 	}
@@ -121,6 +125,10 @@ func (c *Config) resolve(sets []string) (*Config, error) {
 		return nil, err
 	}
 	next.Options = defaults(next.Problem)
+	if err := d.fields(root, net, place{}); err != nil {
+		return nil, err
+	}
+	next.Options = defaultsWith(next.Problem, next.Network)
 	if err := d.fields(root, rest, place{}); err != nil {
 		return nil, err
 	}
@@ -143,7 +151,7 @@ func (c *Config) YAML() []byte {
 }
 
 func (c *Config) encode() *node {
-	return encode(reflect.ValueOf(*c), reflect.ValueOf(Config{Options: defaults(c.Problem)}))
+	return encode(reflect.ValueOf(*c), reflect.ValueOf(Config{Options: defaultsWith(c.Problem, c.Network)}))
 }
 
 // Decode reads another kind of YAML file as strictly as a config, onto the

@@ -8,15 +8,39 @@ import (
 	"github.com/aas-pinn/aas/models/sampler"
 )
 
-// defaults returns the settings that a config's keys overlay. Nothing has yet
-// checked that problem makes sense, and it may be empty.
+// defaults returns the settings that a config's keys overlay. They follow the
+// problem's numbers of coordinates, unknowns and equations, and nothing else of
+// it. Nothing has yet checked that problem makes sense, and it may be empty.
 func defaults(problem pde.Spec) train.Options {
-	return train.Options{
-		Network:        network.Options{Width: 32, Depth: 6, Activation: "tanh", InitialScale: 1, OutputScale: 0.1, FourierScale: 1},
-		Sampler:        named(sampler.Methods(), "aas"),
-		BoundaryPoints: 512,
-		Optimizers:     []optim.Options{named(optim.Methods(), "soap")},
-		Scaling:        "auto",
-		Precision:      "float32",
+	// Narrow and deep: the most accuracy for the few weights that Gauss–Newton can afford.
+	net := network.Options{Width: 16, Depth: 8, Activation: "silu", InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1}
+	if dim := dimensions(problem); dim > 3 || len(problem.Unknowns) > 1 {
+		net.Width, net.Depth, net.InitialScale = max(20, (dim+len(problem.Unknowns)+7)/4*4), 6, 2
 	}
+	return defaultsWith(problem, net)
+}
+
+// defaultsWith returns the defaults that suit a network.
+func defaultsWith(problem pde.Spec, net network.Options) train.Options {
+	const mostForGaussNewton = 4500 // weights; its step grows with their cube
+	soap, newton := optim.Default("soap").(*optim.SOAP), optim.Default("gauss-newton")
+	o := train.Options{
+		Network: net, Sampler: sampler.Default("aas"), BoundaryPoints: 192, Optimizers: []optim.Options{soap}, Scaling: "auto", Precision: "float32",
+	}
+	weights := (dimensions(problem)+2*net.Fourier+1)*net.Width + (net.Depth-1)*(net.Width+1)*net.Width
+	if weights <= mostForGaussNewton {
+		soap.Steps, soap.Rate = 6000, 0.01
+		// About one residual for each weight.
+		newton.Common().Points = max(1024, (weights/max(1, len(problem.Equations))+511)/512*512)
+		o.Optimizers = append(o.Optimizers, newton)
+	}
+	return o
+}
+
+func dimensions(problem pde.Spec) int {
+	dim := len(problem.Time)
+	for _, c := range problem.Coordinates {
+		dim += max(1, c.Value.Size)
+	}
+	return dim
 }

@@ -1,5 +1,7 @@
 package rundir
 
+import "github.com/aas-pinn/aas/experiments/train"
+
 // Status says how far a run has come.
 type Status string
 
@@ -31,27 +33,12 @@ type Result struct {
 	Kernels     string             `json:"kernels"`
 }
 
-// Errors compare the solution with the truth on one set of points.
-type Errors struct {
-	MSE   float64 `json:"mse"`
-	RelL2 float64 `json:"rel_l2"`
-	Max   float64 `json:"max"`
-}
-
-// Measure is the errors on a named set of points.
-type Measure struct {
-	Name string `json:"name"`
-	Errors
-}
-
-// Residual is how well one equation or condition holds on fresh points.
-type Residual struct {
-	Place    string  `json:"place"`
-	Equation string  `json:"equation"`
-	RMS      float64 `json:"rms"`
-	Max      float64 `json:"max"`
-	Relative float64 `json:"relative"` // RMS over the size of the equation's terms
-}
+// The parts of a Result that training supplies.
+type (
+	Errors   = train.Errors
+	Measure  = train.Measured
+	Residual = train.Residual
+)
 
 // Field is a function on a line or on a plane through the domain, for figures.
 type Field struct {

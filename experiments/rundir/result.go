@@ -32,7 +32,7 @@ func infinite(v float64) float64 {
 
 // withNumbers returns a copy of r with f applied to every real number.
 func (r Result) withNumbers(f func(float64) float64) Result {
-	apply := func(e Errors) Errors { return Errors{f(e.MSE), f(e.RelL2), f(e.Max)} }
+	apply := func(e Errors) Errors { return Errors{MSE: f(e.MSE), RelL2: f(e.RelL2), Max: f(e.Max)} }
 	r.Seconds = f(r.Seconds)
 	if r.Errors != nil {
 		r.Errors = new(apply(*r.Errors))
@@ -43,7 +43,7 @@ func (r Result) withNumbers(f func(float64) float64) Result {
 	}
 	r.Residuals = slices.Clone(r.Residuals)
 	for i, s := range r.Residuals {
-		r.Residuals[i] = Residual{s.Place, s.Equation, f(s.RMS), f(s.Max), f(s.Relative)}
+		r.Residuals[i] = Residual{Place: s.Place, Equation: s.Equation, RMS: f(s.RMS), Max: f(s.Max), Relative: f(s.Relative)}
 	}
 	parameters := map[string]float64{}
 	for name, v := range r.Parameters {

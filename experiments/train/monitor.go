@@ -142,12 +142,13 @@ func (t *Trainer) Snapshots() table.Table { return t.monitor.snapshots }
 func (t *Trainer) Exact(x [][]float64) [][]float64 { return t.monitor.exact(x) }
 
 // Measure returns the errors on every measure. Beyond two dimensions, where even
-// points may all miss a peak, it adds those on the last training points.
+// points may all miss a peak, it adds those where the solution's mass lies.
 func (t *Trainer) Measure() (all []Measured) {
-	m, x := t.monitor, t.loss.blocks[0].points
+	m, d := t.monitor, t.Model.Domain
 	truths := m.truths
-	if m.knowsExact() && len(x) > 2 && len(t.options.Measures) == 0 {
-		truths = append(slices.Clone(truths), truth{"training points", x, m.exact(x)})
+	if m.knowsExact() && d.Dim() > 2 && len(t.options.Measures) == 0 {
+		x := massPoints(d, m.exact, 8192)
+		truths = append(slices.Clone(truths), truth{"mass of u²", x, m.exact(x)})
 	}
 	for _, on := range truths {
 		all = append(all, Measured{on.name, m.errors(on)})

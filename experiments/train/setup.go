@@ -23,8 +23,9 @@ type Env struct {
 
 // conditionWeight is the weight of a condition against an equation, once both
 // are in units of the solution. An error on the boundary spreads undamped, while
-// most of an equation's residual oscillates and barely moves the solution.
-var conditionWeight = 30.0
+// most of an equation's residual oscillates and barely moves the solution. With
+// more dimensions the boundary recedes from where a solution has its features.
+func conditionWeight(dim int) float64 { return 40 / math.Pow(float64(max(dim, 2)), 2) }
 
 // New checks the options against the problem and compiles every graph. The
 // reference, which may be nil, has a column for each coordinate and then one,
@@ -88,7 +89,7 @@ func (t *Trainer) compileLoss() (err error) {
 			case t.options.Scaling == "none":
 				size = 1
 			case b.Surface != nil:
-				size /= math.Sqrt(conditionWeight)
+				size /= math.Sqrt(conditionWeight(t.Model.Domain.Dim()))
 			}
 			b.factors = append(b.factors, math.Sqrt(weight)/size)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/sampler"
 )
@@ -123,10 +124,26 @@ func (t *Trainer) draw() error {
 	}
 	floats.Scale(1/float64(len(interior.weights)), interior.weights)
 	for _, b := range t.loss.blocks[1:] {
-		b.Sample(t.Model.Domain, b.source, b.points)
+		if b.Sample(t.Model.Domain, b.source, b.points); b.Name == domain.Initial {
+			b.follow(interior, t.Model.Domain.Space())
+		}
 	}
 	t.clock += t.needs.Pace
 	return nil
+}
+
+// follow moves half of the initial points to where the interior ones are in
+// space, with their weights. Even points alone would miss a narrow initial peak.
+func (b *block) follow(interior *block, space int) {
+	half, all := len(b.weights)/2, len(interior.weights)
+	for i := range half {
+		// Runs of neighbours, since a stride through a Sobol sequence is not uniform.
+		from := (i/8*8*all/half + i%8) % all
+		for c := range space {
+			b.points[c][i] = interior.points[c][from]
+		}
+		b.weights[i] = interior.weights[from] * float64(all) / float64(len(b.weights))
+	}
 }
 
 // Persist implements state.Persister.

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(func() Options {
-		return &GaussNewton{Stage: Stage{Steps: 300}, Redraw: 1, Damping: 1e-4, Geodesic: true}
+		return &GaussNewton{Stage: Stage{Steps: 150}, Redraw: 1, Damping: 1e-6, Geodesic: true}
 	})
 }
 
@@ -57,7 +57,7 @@ type gaussNewton struct {
 }
 
 func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (float64, string) {
-	const relax, stiffen, least, most = 0.6, 3, 1e-15, 1e8
+	const stiffen, least, most = 3, 1e-15, 1e8
 	f := objective.(LeastSquares)
 	n.residuals = f.Residuals(weights, n.residuals)
 	loss := floats.Dot(n.residuals, n.residuals)
@@ -77,13 +77,15 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 		}
 		floats.ScaleTo(n.velocity, -1, n.gradient)
 		n.normal.Solve(n.velocity)
+		promised := -floats.Dot(n.velocity, n.gradient) + n.damping*scale*floats.Dot(n.velocity, n.velocity)
 		if n.Geodesic && !n.accelerate(weights, f) {
 			continue
 		}
 		n.ahead = f.Residuals(floats.AddTo(n.trial, weights, n.velocity), n.ahead)
-		if floats.Dot(n.ahead, n.ahead) < loss {
+		// A second factor is cheaper than a new JᵀJ, so a poor step is not worth taking.
+		if gain := (loss - floats.Dot(n.ahead, n.ahead)) / promised; gain > 0.25 {
 			copy(weights, n.trial)
-			n.damping = max(n.damping*relax, least)
+			n.damping = max(n.damping*min(1.5, max(0.4, 1-math.Pow(2*gain-1, 3))), least)
 			return loss, ""
 		}
 	}

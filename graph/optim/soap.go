@@ -17,7 +17,7 @@ import (
 
 func init() {
 	register(func() Options {
-		return &SOAP{FirstOrder{Stage: Stage{Steps: 20000}, Rate: 3e-3, Warmup: 0.02, Decay: 1e-3, Beta1: 0.97, Beta2: 0.99, Epsilon: 1e-12}, 10}
+		return &SOAP{FirstOrder{Stage: Stage{Steps: 30000}, Rate: 4e-3, Warmup: 0.02, Decay: 1e-3, Beta1: 0.97, Beta2: 0.99, Epsilon: 1e-12}, 10}
 	})
 }
 

@@ -1,7 +1,7 @@
 // Package flow is a normalizing flow on the unit cube, in the style of KRnet.
 //
 // Each coupling sends some coordinates through the distribution function of a
-// piecewise-linear density, whose shape a network reads off the others. Later
+// smooth spline density, whose shape a network reads off the others. Later
 // stages freeze blocks of coordinates, which makes the map block-triangular.
 // The prior is uniform, so the density is continuous, lives exactly on the
 // cube, and starts uniform.
@@ -20,7 +20,7 @@ import (
 type Options struct {
 	Layers int `yaml:"layers" min:"2" max:"32" doc:"Number of couplings."`
 	Width  int `yaml:"width" min:"1" max:"256" doc:"Neurons in each of a coupling's two hidden layers."`
-	Cells  int `yaml:"cells" min:"1" max:"16" doc:"Linear pieces in a coupling's density."`
+	Cells  int `yaml:"cells" min:"1" max:"16" doc:"Pieces in the spline of a coupling."`
 	Blocks int `yaml:"blocks" min:"1" max:"16" doc:"Stages of couplings; each leaves one more block of coordinates frozen, down to two coordinates."`
 }
 
@@ -53,7 +53,7 @@ func New(o Options, dim int, seed uint64) *Flow {
 			}
 		}
 		shape := network.Options{Width: o.Width, Depth: 2, Activation: "tanh", InitialScale: 2, InitialBias: 0.5}
-		c.network = network.New(f.Graph, fmt.Sprintf("coupling%d.", l), shape, len(c.given), len(c.moved)*(2*o.Cells+1))
+		c.network = network.New(f.Graph, fmt.Sprintf("coupling%d.", l), shape, len(c.given), len(c.moved)*splineOutputs(o.Cells))
 		f.couplings = append(f.couplings, c)
 	}
 	f.Weights = make([]float64, f.Graph.Size)

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	Register(func() Options {
-		return &AAS{Budget: defaultBudget, Learning: defaultLearning, Beta: 0.01, Penalty: "fisher", Normalize: true, Every: 10, Importance: 1, Contrast: 100}
+		return &AAS{Budget: defaultBudget, Learning: defaultLearning, Beta: 1e-4, Penalty: "fisher", Normalize: true, Every: 10, Coverage: 1, Tempering: 0.1, Ramp: 0.3, Importance: 1, Contrast: 100}
 	})
 }
 
@@ -22,6 +22,9 @@ type AAS struct {
 	Penalty    string  `yaml:"penalty" enum:"fisher,gradient" doc:"fisher is ∫|∇p|²/p on the box scaled to [-1, 1]; gradient is the paper's ∫|∇p|²."`
 	Normalize  bool    `yaml:"normalize" doc:"Divide r² by its mean, which frees beta from the problem's units."`
 	Every      int     `yaml:"every" min:"1" doc:"Descent steps for each ascent step."`
+	Coverage   float64 `yaml:"coverage" min:"0" max:"2" doc:"The ascent divides r² by the frozen density to this power. With 0, as in the paper, the flow seeks the largest peak; with 1 it covers all in proportion to r²."`
+	Tempering  float64 `yaml:"tempering" min:"0" below:"1" doc:"Least effective share of the points in an ascent step. The residuals are flattened by a power until it is met."`
+	Ramp       float64 `yaml:"ramp" min:"0" max:"1" doc:"Share of the training over which the importance weights come in."`
 	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density to minus this power; 0 is the paper's unweighted descent."`
 	Contrast   float64 `yaml:"contrast" min:"1" doc:"The power is lowered until a typical point of the flow weighs no less than one over this."`
 	Learning   `yaml:",inline"`
@@ -81,21 +84,21 @@ func (a *aas) Draw(clock int, x [][]float64, weights []float64) error {
 		copy(x[c], a.x[c])
 	}
 	if a.options.Importance > 0 {
-		a.weigh(weights)
+		a.weigh(weights, a.options.Importance*min(1, float64(clock+1)/(a.options.Ramp*float64(a.Steps))))
 	}
 	return nil
 }
 
 // weigh sets tempered importance weights with a mean of 1. In many dimensions the
 // density spans so many orders that full weights would hide the peak again.
-func (a *aas) weigh(weights []float64) {
+func (a *aas) weigh(weights []float64, power float64) {
 	n := float64(len(weights))
 	for i, p := range a.mixed {
 		weights[i] = math.Log(p)
 	}
-	power, typical := a.options.Importance, floats.Sum(weights)/n/(1-a.UniformShare)
-	if limit := math.Log(a.options.Contrast); power*typical > limit {
-		power = limit / typical
+	typical := floats.Sum(weights) / n / (1 - a.UniformShare)
+	if limit := math.Log(a.options.Contrast); typical > limit {
+		power *= limit / typical
 	}
 	for i, logDensity := range weights {
 		weights[i] = math.Exp(-power * logDensity)
@@ -113,8 +116,10 @@ func (a *aas) ascend(n int) error {
 	for i := range gain {
 		price[i] = a.restricted(a.logFlow[i])
 		gain[i] = price[i] / a.mixed[i]
+		a.residual[i] *= math.Pow(a.mixed[i], -a.options.Coverage)
 	}
 	floats.Scale(1/floats.Sum(gain), gain)
+	a.temper(gain, a.inputs[2])
 	mean, unit := floats.Dot(gain, a.residual), 1.0
 	if a.options.Normalize && mean > 0 {
 		unit = mean
@@ -134,6 +139,22 @@ func (a *aas) ascend(n int) error {
 		a.penalty = penalty
 	}
 	return nil
+}
+
+// temper flattens the residuals until enough points count. Far from a peak in
+// many dimensions, the nearest point would otherwise be the whole gradient.
+func (a *aas) temper(weights, scratch []float64) {
+	for range 12 {
+		floats.MulTo(scratch, weights, a.residual)
+		if sum := floats.Sum(scratch); sum*sum >= a.options.Tempering*float64(len(weights))*floats.Dot(scratch, scratch) {
+			return
+		}
+		largest := floats.Max(a.residual)
+		for i, r := range a.residual { // to the power 3/4
+			root := math.Sqrt(r / largest)
+			a.residual[i] = largest * root * math.Sqrt(root)
+		}
+	}
 }
 
 func (a *aas) Persist(s state.Store) {
