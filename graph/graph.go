@@ -45,10 +45,11 @@ type Node struct {
 	Offset int     // a Slice's first column; a product's first weight row; a Weight's place in the flat vector
 	Name   string  // of an Input or a Weight
 
-	graph   *Graph
-	id      int   // greater than that of every argument
-	trained bool  // depends on a weight
-	base    *Node // the one node of which this is an elementwise function, or else itself
+	graph     *Graph
+	id        int   // greater than that of every argument
+	trained   bool  // depends on a weight
+	pointwise bool  // depends on an input
+	base      *Node // the one node of which this is an elementwise function, or else itself
 }
 
 // Graph returns the owner of n.
@@ -57,9 +58,12 @@ func (n *Node) Graph() *Graph { return n.graph }
 // Trained tells whether n depends on a weight.
 func (n *Node) Trained() bool { return n.trained }
 
+// Uniform tells whether n is the same at all points.
+func (n *Node) Uniform() bool { return !n.pointwise }
+
 // Input declares values that each batch supplies.
 func (g *Graph) Input(name string, width int) *Node {
-	return g.add(Node{Op: Input, Name: name, Width: width})
+	return g.add(Node{Op: Input, Name: name, Width: width, pointwise: true})
 }
 
 // Weight declares a trainable matrix, stored by rows.
@@ -113,6 +117,7 @@ func (g *Graph) add(n Node) *Node {
 	n.graph, n.id = g, g.count
 	g.count++
 	for i, a := range n.Args {
+		n.pointwise = n.pointwise || a.pointwise
 		n.trained = n.trained || a.trained && n.varies(i)
 		switch {
 		case a.Op == Const:

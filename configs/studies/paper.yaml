@@ -11,76 +11,89 @@ tables:
   - title: The paper's protocol
     folder: protocol
     notes:
-      - "From the authors' slides: the three equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
-      - "From the code of their earlier method, DAS: six tanh layers of 32, Glorot-uniform weights, float32, Adam, boundary weight 1, five stages, and the measures of error."
-      - "Assumed: width 64 in 10-D, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 5 in 2-D, and the numbers of points and steps."
-      - "Changed: Adam's rate peaks at 3e-3 and decays along a cosine, where the DAS code holds it at 1e-4."
-      - "Changed: the flow's couplings are piecewise quadratic on the box, where KRnet's are affine."
-    set:
-      network: {width: 32, depth: 6, activation: tanh, initial_scale: 1, fourier: 0}
+      - "From the authors' slides: the equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
+      - "From the code of their earlier method, DAS: six tanh layers of 32, float32, Adam, five stages of about 1,000 points, and the measures of error."
+      - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
+      - "Changed: Adam's rate peaks at 3e-3 (6e-3 in 10-D) and decays, where the DAS code holds it at 1e-4."
+      - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
+      - "Changed: β is 2e-5 in 10-D. At the slides' β = 10 the flow does not find the peak; see the β study."
+      - "Changed: the flow's couplings are splines on the box, where KRnet's are affine."
+    set: &protocol
+      network: {width: 32, depth: 6, activation: tanh, initial_scale: 4, initial_bias: 1, output_scale: 1}
       scaling: none
-      precision: float32
+      weights: {boundary: 1000}
       sampler.points: 512
-      boundary_points: 512
-      optimizers: [{method: adam, steps: 100000, rate: 3e-3}]
-    quick: {optimizers.0.steps: 3000}
+      boundary_points: 128
+      optimizers: [{method: adam, steps: 40000, rate: 3e-3}]
+    quick: {optimizers.0.steps: 4000}
     problems:
       peak: {}
       two-peak: {}
       nonlinear-10d:
-        set: {network.width: 64, sampler.points: 1024, optimizers.0.steps: 10000}
-        quick: {optimizers.0.steps: 300}
+        set: &ten {network.initial_scale: 1, network.initial_bias: 0, weights.boundary: 100, optimizers.0.rate: 6e-3}
+        quick: {optimizers.0.steps: 2000}
     rows:
       - {label: PINN, published: PINN, set: {sampler.method: fixed}}
       - {label: Sobol, set: {sampler.method: sobol}}
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
       - {label: RAD, set: {sampler.method: rad}}
-      - {label: DAS-G, published: DAS-G, set: {sampler: {method: das-g, stages: 5, uniform_share: 0, sequence: uniform}}}
-      - {label: DAS-R, published: DAS-R, set: {sampler: {method: das-r, stages: 5, uniform_share: 0, sequence: uniform}}}
+      - label: DAS-G
+        published: DAS-G
+        set: {sampler: &das {method: das-g, stages: 5, size: 2, flow_steps: 500, uniform_share: 0, sequence: uniform}}
+        quick: {sampler.flow_steps: 50}
+      - label: DAS-R
+        published: DAS-R
+        set: {sampler: {<<: *das, method: das-r}}
+        quick: {sampler.flow_steps: 50}
       - label: AAS
         published: AAS
         set:
-          sampler: &printed {method: aas, beta: 5, penalty: gradient, normalize: false, importance: 0, uniform_share: 0, sequence: uniform}
+          sampler: &printed
+            {method: aas, beta: 20, penalty: gradient, normalize: false, coverage: 0, tempering: 0, anchor: false,
+             importance: 0, uniform_share: 0, sequence: uniform, rate: 1e-3}
         problems:
-          nonlinear-10d: {set: {sampler.beta: 10}}
+          nonlinear-10d: {set: {sampler.beta: 2e-5}}
 
   - title: Our defaults
     folder: defaults
     notes:
-      - Every method has the network, initial weights, optimizer, loss weights and steps of the built-in config, and its own default options.
-    set: {optimizers.0.steps: 10000}
-    quick: {optimizers.0.steps: 1000}
+      - Every method has the default network, initial weights, optimizers, loss weights, steps and points a step.
+      - RAD and DAS get importance weights where trials showed a gain, as AAS has by default. That is in 2-D, with the power 1 for RAD and DAS-R and 0.5 for DAS-G.
+    quick: {optimizers.0.steps: 1500, optimizers.1.steps: 8}
     problems:
       peak: {}
       two-peak: {}
-      nonlinear-10d:
-        set: {optimizers.0.steps: 6000}
-        quick: {optimizers.0.steps: 300}
+      nonlinear-10d: {}
     rows:
       - {label: PINN, published: PINN, set: {sampler.method: fixed}}
       - {label: Sobol, set: {sampler.method: sobol}}
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
-      - {label: RAD, set: {sampler.method: rad}}
-      - {label: DAS-G, published: DAS-G, set: {sampler.method: das-g}}
-      - {label: DAS-R, published: DAS-R, set: {sampler.method: das-r}}
+      - label: RAD
+        set: {sampler: {method: rad, importance: 1}}
+        problems: &unweighted
+          nonlinear-10d: {set: {sampler.importance: 0}}
+      - label: DAS-G
+        published: DAS-G
+        set: {sampler: {method: das-g, importance: 0.5}}
+        quick: {sampler.flow_steps: 20}
+        problems: *unweighted
+      - label: DAS-R
+        published: DAS-R
+        set: {sampler: {method: das-r, importance: 1}}
+        quick: {sampler.flow_steps: 20}
+        problems: *unweighted
       - {label: AAS, published: AAS, set: {sampler.method: aas}}
 
   - title: The β study
     folder: beta
     notes:
-      - AAS under the paper's protocol, with other weights on the penalty.
-      - "Assumed: the problem, and the values 5, 10 and 20."
-    set:
-      network: {width: 32, depth: 6, activation: tanh, initial_scale: 1, fourier: 0}
-      scaling: none
-      precision: float32
-      sampler: *printed
-      sampler.points: 512
-      boundary_points: 512
-      optimizers: [{method: adam, steps: 100000, rate: 3e-3}]
-    quick: {optimizers.0.steps: 3000}
+      - AAS under the paper's protocol, with other weights on the penalty, and half the steps.
+      - "Assumed: the problems, and the values 5, 10 and 20."
+    set: {<<: *protocol, sampler: *printed, optimizers.0.steps: 20000}
+    quick: {optimizers.0.steps: 1000}
     problems:
       peak: {}
+      nonlinear-10d: {set: *ten}
     rows:
       - {label: beta=5, set: {sampler.beta: 5}}
       - {label: beta=10, set: {sampler.beta: 10}}

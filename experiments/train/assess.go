@@ -83,11 +83,11 @@ func (t *Trainer) extent(x [][]float64) (typical, largest, cycles float64, err e
 	if err != nil {
 		return 0, 0, 0, err
 	}
-	for _, points := range [][][]float64{t.loss.blocks[0].points, x} {
-		typical = 0
+	// Even points may all lie in the tails of a peak, so the training points count too, for a tenth.
+	for k, points := range [][][]float64{x, t.loss.blocks[0].points} {
 		for j, output := range pde.Evaluate(executor, program, t.Weights, points) {
 			floats.AddConst(t.Offset[j]-t.Scaling.Offset[j], floats.ScaleTo(output, t.Amplitude[j], output))
-			typical = max(typical, pde.RMS(output)/t.Scaling.Amplitude[j])
+			typical = max(typical, math.Pow10(-k)*pde.RMS(output)/t.Scaling.Amplitude[j])
 			largest = max(largest, floats.Norm(output, math.Inf(1))/t.Scaling.Amplitude[j])
 		}
 	}

@@ -15,7 +15,7 @@ type Options struct {
 	Optimizers     []optim.Options    `yaml:"optimizers" doc:"Optimizers, run one after another."`
 	Scaling        string             `yaml:"scaling" enum:"auto,none" doc:"auto frees unknowns and loss terms of their units; none takes them as written."`
 	Weights        input.Map[float64] `yaml:"weights,omitempty" min:"0" doc:"Factors on loss terms, by the place where they hold: equations, a key of conditions, or observations."`
-	Precision      string             `yaml:"precision" enum:"float32,float64" doc:"Arithmetic of the stages that name none."`
+	Precision      string             `yaml:"precision" enum:"float32,float64" doc:"Arithmetic of the first-order stages that name none. Units too extreme for float32 get float64 regardless."`
 	Seed           int                `yaml:"seed" min:"0" doc:"Seed of the initial weights and of all points."`
 	Measures       input.Map[Measure] `yaml:"measures,omitempty" doc:"Named point sets on which the error is measured. The first gives the headline errors."`
 }

@@ -64,7 +64,8 @@ func New(problem *pde.Problem, o Options, reference [][]float64, env Env, saved 
 		return nil, err
 	}
 	t.Sampler, err = o.Sampler.New(sampler.Env{
-		Domain: problem.Domain, Seed: uint64(o.Seed), Steps: clock, Squares: t.squares, Formula: t.formula, Machine: env.Machine, Backend: env.Backend,
+		Domain: problem.Domain, Seed: uint64(o.Seed), Steps: clock, Machine: env.Machine, Backend: env.Backend,
+		Squares: t.squaresAt(t.Weights), Sources: t.squaresAt(make([]float64, len(t.Weights))), Formula: t.formula,
 	})
 	if err != nil {
 		return nil, err
@@ -122,7 +123,11 @@ func (t *Trainer) enterStage() (err error) {
 	stage := t.options.Optimizers[t.stage]
 	t.needs = stage.Needs(t.Model.Graph.Size)
 	t.optimizer = stage.New(t.env.Machine, t.Model.Graph)
-	t.loss.executor = t.Executor(cmp.Or(graph.Precision(stage.Common().Precision), t.needs.Precision, graph.Precision(t.options.Precision)))
+	precision := cmp.Or(graph.Precision(stage.Common().Precision), t.needs.Precision, graph.Precision(t.options.Precision))
+	if !t.fitsFloat32() {
+		precision = graph.Float64
+	}
+	t.loss.executor = t.Executor(precision)
 	usual := t.options.Sampler.Common().Points
 	interior := cmp.Or(stage.Common().Points, usual)
 	for _, b := range t.loss.blocks {
@@ -134,6 +139,25 @@ func (t *Trainer) enterStage() (err error) {
 		}
 	}
 	return nil
+}
+
+// fitsFloat32 tells whether the problem's units leave float32 enough range for
+// squares and derivatives, and enough digits beside the offsets.
+func (t *Trainer) fitsFloat32() bool {
+	const decades, offsetRatio = 12, 1e3
+	d, sizes := t.Model.Domain, slices.Concat(slices.Concat(t.Scaling.Size...), t.Scaling.Amplitude)
+	for c := range d.Min {
+		side := d.Max[c] - d.Min[c]
+		if sizes = append(sizes, math.Pow(side, 3)); math.Abs(d.Min[c]) > offsetRatio*side {
+			return false
+		}
+	}
+	for j, offset := range t.Scaling.Offset {
+		if math.Abs(offset) > offsetRatio*t.Scaling.Amplitude[j] {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(sizes, func(size float64) bool { return math.Abs(math.Log10(size)) > decades })
 }
 
 // pointsOf shares the boundary points among the conditions by area, but leaves none with too few.
@@ -156,10 +180,12 @@ func (t *Trainer) pointsOf(b *block, interior int, boundary float64) int {
 	return int(math.Ceil(boundary * max(b.Surface.Area()/area, 0.25/count)))
 }
 
-func (t *Trainer) squares(x [][]float64, values []float64) error {
-	t.scratch = graph.Resize(t.scratch, len(t.loss.blocks[0].Terms), len(values))
-	t.loss.evaluations += len(values)
-	return t.loss.squares(t.Weights, x, t.scratch, values)
+func (t *Trainer) squaresAt(weights []float64) sampler.Field {
+	return func(x [][]float64, values []float64) error {
+		t.scratch = graph.Resize(t.scratch, len(t.loss.blocks[0].Terms), len(values))
+		t.loss.evaluations += len(values)
+		return t.loss.squares(weights, x, t.scratch, values)
+	}
 }
 
 func (t *Trainer) formula(text input.Text) (sampler.Field, error) {

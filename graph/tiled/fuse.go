@@ -41,6 +41,9 @@ func newFuser(roots []*graph.Node) fuser {
 	return f
 }
 
+// absorbs leaves alone what is the same at all points, since that is computed only once.
+func (f fuser) absorbs(n *graph.Node) bool { return f[n] == 1 && !n.Uniform() }
+
 func isProduct(n *graph.Node) bool { return n.Op == graph.MatMul || n.Op == graph.MatMulT }
 
 func isSum(n *graph.Node) bool {
@@ -60,7 +63,7 @@ func (f fuser) flatten(n *graph.Node) *sum {
 func (f fuser) expand(s *sum, c float64, n *graph.Node, root bool) {
 	scale, n := n.Scaled()
 	c *= scale
-	switch open := root || f[n] == 1; {
+	switch open := root || f.absorbs(n); {
 	case n.Op == graph.Const:
 		s.constant += c * n.Number
 	case open && n.Op == graph.Add:
@@ -83,7 +86,7 @@ func (f fuser) factors(n *graph.Node, most int) []*graph.Node {
 	case most >= 2 && n.Op == graph.Mul:
 		var all []*graph.Node
 		for i, a := range n.Args {
-			if room := most - len(all) - (1 - i); f[a] == 1 {
+			if room := most - len(all) - (1 - i); f.absorbs(a) {
 				all = append(all, f.factors(a, room)...)
 			} else {
 				all = append(all, a)

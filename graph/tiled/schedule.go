@@ -13,6 +13,7 @@ type buffer struct {
 	lastRead int // index of a step
 	pinned   bool
 	placed   bool
+	uniform  bool // written once in a run, not for each tile
 }
 
 // ref is some rows of a buffer.
@@ -22,6 +23,12 @@ type ref struct {
 }
 
 func newRef(width int) ref { return ref{&buffer{rows: width}, 0, width} }
+
+func refFor(n *graph.Node) ref {
+	r := newRef(n.Width)
+	r.pinned, r.uniform = n.Uniform(), n.Uniform()
+	return r
+}
 
 // schedule is a program as a list of steps on one tile of points.
 type schedule struct {
@@ -44,6 +51,7 @@ type peerKey struct {
 	op                         graph.Op
 	weight                     *graph.Node
 	level, first, depth, width int
+	uniform                    bool
 }
 
 // newSchedule orders the work on demand, so that a value is made just before it is read.
@@ -128,7 +136,7 @@ func (s *schedule) level(n *graph.Node) int {
 }
 
 func keyOf(product *graph.Node, level int) peerKey {
-	return peerKey{product.Op, product.Args[1], level, product.Offset, product.Args[0].Width, product.Width}
+	return peerKey{product.Op, product.Args[1], level, product.Offset, product.Args[0].Width, product.Width, product.Uniform()}
 }
 
 func (s *schedule) all(nodes []*graph.Node) (refs []ref) {
@@ -144,10 +152,10 @@ func (s *schedule) value(n *graph.Node) ref {
 	if done {
 		return r
 	}
-	r = newRef(n.Width)
+	r = refFor(n)
 	switch flat := s.sums[n]; {
 	case n.Op == graph.Const:
-		r.pinned, s.constants[r] = true, n.Number
+		s.constants[r] = n.Number
 	case n.Op == graph.Slice:
 		r = s.value(n.Args[0])
 		r.first, r.width = r.first+n.Offset, n.Width
@@ -155,7 +163,7 @@ func (s *schedule) value(n *graph.Node) ref {
 		part := ref{buffer: r.buffer}
 		for _, a := range n.Args {
 			part.first, part.width = part.first+part.width, a.Width
-			if own := s.sums[a]; own != nil && s.fuser[a] == 1 && len(own.products) == 0 {
+			if own := s.sums[a]; own != nil && s.fuser.absorbs(a) && len(own.products) == 0 {
 				s.polynomial(part, own, false)
 			} else {
 				s.polynomial(part, &sum{terms: []term{{1, []*graph.Node{a}}}}, false)
@@ -178,7 +186,7 @@ func (s *schedule) together(peers []*graph.Node) {
 	var results, operands []ref
 	for _, n := range peers {
 		operands = append(operands, s.all(s.sums[n].operands())[0])
-		results = append(results, newRef(n.Width))
+		results = append(results, refFor(n))
 	}
 	s.product(results, operands, s.sums[peers[0]].products[0], false)
 	for i, n := range peers {

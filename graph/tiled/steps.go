@@ -42,7 +42,9 @@ var functions = map[graph.Op]kernel.Function{
 const functionCost, termCost, callCost = 25, 4, 30
 
 func (s *schedule) add(cost int, st step) {
-	s.steps, s.cost = append(s.steps, st), s.cost+cost+callCost
+	if s.steps = append(s.steps, st); !st.writes[0].uniform {
+		s.cost += cost + callCost
+	}
 }
 
 func (s *schedule) function(result ref, n *graph.Node) {

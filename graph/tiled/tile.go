@@ -10,6 +10,8 @@ import (
 // tile is a schedule bound to the memory of one thread.
 type tile[T kernel.Float] struct {
 	calls           []kernel.Call
+	prelude         []kernel.Call // for what is the same at all points
+	prepared        int           // the run that the prelude was last made for
 	inputs, outputs [][]T
 	live            []T
 	gradients       []T // of each point, if those are wanted
@@ -37,7 +39,11 @@ func (e *executor[T]) newTile(p *plan[T], thread int) *tile[T] {
 		t.outputs = append(t.outputs, view(r))
 	}
 	for _, st := range p.steps {
-		t.calls = append(t.calls, st.bind(m)...)
+		if st.writes[0].uniform {
+			t.prelude = append(t.prelude, st.bind(m)...)
+		} else {
+			t.calls = append(t.calls, st.bind(m)...)
+		}
 	}
 	return t
 }

@@ -47,6 +47,7 @@ type executor[T kernel.Float] struct {
 	batches                      []graph.Batch
 	flat, gradient               []float64
 	filled                       int // slots
+	runs                         int
 	packTask, runTask, totalTask func(thread, i int)
 }
 
@@ -85,7 +86,7 @@ func newExecutor[T kernel.Float](m *machine.Machine, k *kernel.Kernels, matrices
 }
 
 // tileBudget is the most memory that a tile wider than one cache line may take.
-const tileBudget = 160 << 10
+const tileBudget = 320 << 10
 
 func (e *executor[T]) plan(key planKey) *plan[T] {
 	p := e.plans[key]
@@ -108,7 +109,7 @@ func (e *executor[T]) plan(key planKey) *plan[T] {
 // Run implements graph.Executor.
 func (e *executor[T]) Run(weights, gradient []float64, batches ...graph.Batch) {
 	e.flat, e.gradient, e.batches = weights, gradient, append(e.batches[:0], batches...)
-	e.chunks, e.filled = e.chunks[:0], 0
+	e.chunks, e.filled, e.runs = e.chunks[:0], 0, e.runs+1
 	for i, b := range batches {
 		e.divide(i, b)
 	}
@@ -168,6 +169,10 @@ func (e *executor[T]) runChunk(thread, i int) {
 		c.plan.tiles[thread] = e.newTile(c.plan, thread)
 	}
 	t, b := c.plan.tiles[thread], &e.batches[c.batch]
+	if t.prepared != e.runs {
+		kernel.Run(t.prelude)
+		t.prepared = e.runs
+	}
 	clear(e.sums[thread][:len(c.slot)])
 	for first := c.first; first < c.end; first += c.plan.points {
 		count := t.run(b, first)

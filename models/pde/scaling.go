@@ -45,9 +45,10 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 		}
 		s.gauges = append(s.gauges, g)
 	}
-	for range 4 { // the conditions may be nonlinear, or couple the unknowns
+	for round, moved := 0, true; moved && round < 40; round++ { // the conditions may be nonlinear, or couple the unknowns
+		moved = false
 		for j := range s.Offset {
-			s.Offset[j] += s.offsetStep(j)
+			moved = s.improveOffset(j) || moved
 		}
 	}
 	s.findAmplitudes()
@@ -75,25 +76,41 @@ func (s scaler) only(j int, amplitude float64) []float64 {
 	return amplitudes
 }
 
-// offsetStep is a Gauss–Newton step towards the constant that best meets the conditions and observations.
-func (s scaler) offsetStep(j int) float64 {
+// improveOffset takes a Gauss–Newton step towards the constant that best meets
+// the conditions and observations, and tells whether that helped.
+func (s scaler) improveOffset(j int) bool {
 	h := 1e-6 * max(1, math.Abs(s.Offset[j]))
+	shifted := func(by float64) []float64 { return floats.AddTo(s.only(j, 0), s.Offset, s.only(j, by)) }
+	var terms []demand // those that a constant can change, each with its response as its size
 	var gradient, curvature float64
 	for _, g := range s.gauges[1:] {
 		residuals := g.forcing(g.points, s.Offset)
-		for t, change := range g.forcing(g.points, floats.AddTo(s.only(j, 0), s.Offset, s.only(j, h))) {
+		for t, change := range g.forcing(g.points, shifted(h)) {
 			floats.Sub(change, residuals[t])
 			size := g.response(t, s.Offset, s.only(j, h), nil)
 			if share := RMS(change) / size; share > 1e-3 && finite(share) {
 				gradient += floats.Dot(change, residuals[t]) / float64(len(change)) / (size * size)
 				curvature += share * share
+				terms = append(terms, demand{g, t, size, nil})
 			}
 		}
 	}
-	if curvature == 0 {
-		return 0
+	misfit := func(offsets []float64) (sum float64) {
+		for _, d := range terms {
+			sum = math.Hypot(sum, floats.Norm(d.residuals(d.points, offsets, s.only(j, 0), nil)[d.term], 2)/d.size)
+		}
+		return sum
 	}
-	return -h * gradient / curvature
+	before := misfit(s.Offset)
+	for step, tries := -h*gradient/curvature, 0; finite(step) && tries < 40; step, tries = step/2, tries+1 {
+		if after := misfit(shifted(step)); after < before {
+			s.Offset = shifted(step)
+			return after < 0.999*before
+		} else if after < 1.001*before {
+			break
+		}
+	}
+	return false
 }
 
 // demand is a residual that waves of some wavenumbers must be able to cancel.

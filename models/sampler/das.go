@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,13 +20,13 @@ func init() {
 
 // DAS holds the settings of deep adaptive sampling (Tang, Wan and Yang, 2023).
 type DAS struct {
-	Budget    `yaml:",inline"`
-	Stages    int  `yaml:"stages" min:"2" max:"1000" doc:"Stages of training; the flow is fitted between them."`
-	FlowSteps int  `yaml:"flow_steps" min:"1" doc:"Adam steps in each fit of the flow."`
-	Size      int  `yaml:"size" min:"1" max:"100" doc:"Points drawn for a stage, over the points of a step."`
-	Weighted  bool `yaml:"weighted" doc:"Weigh each point by one over the density that it came from."`
-	Learning  `yaml:",inline"`
-	grow      bool
+	Budget     `yaml:",inline"`
+	Stages     int     `yaml:"stages" min:"2" max:"1000" doc:"Stages of training; the flow is fitted between them."`
+	FlowSteps  int     `yaml:"flow_steps" min:"1" doc:"Adam steps in each fit of the flow."`
+	Size       int     `yaml:"size" min:"1" max:"100" doc:"Points drawn for a stage, over the points of a step."`
+	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density that they came from, to minus this power."`
+	Learning   `yaml:",inline"`
+	grow       bool
 }
 
 // Name implements Options.
@@ -67,7 +68,7 @@ type das struct {
 // nextStage lowers the cross-entropy from r² to the flow, and draws from it. The first stage finds the flow uniform.
 func (d *das) nextStage(n int) error {
 	for step := 0; step < d.options.FlowSteps && d.round > 0; step++ {
-		if err := d.survey(d.options.Points); err != nil {
+		if err := d.survey(d.options.Points, d.set.Squares); err != nil {
 			return err
 		}
 		floats.Div(d.residual, d.mixed)
@@ -82,11 +83,7 @@ func (d *das) nextStage(n int) error {
 	}
 	// Shuffled, since an even spread of a Sobol sequence is not uniform.
 	for _, i := range rand.New(rand.NewPCG(d.set.Seed, uint64(d.round))).Perm(len(d.mixed)) {
-		weight := 1.0
-		if d.options.Weighted {
-			weight /= d.mixed[i]
-		}
-		d.add(d.x, i, weight)
+		d.add(d.x, i, math.Pow(d.mixed[i], -d.options.Importance))
 	}
 	return nil
 }

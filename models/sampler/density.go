@@ -8,7 +8,9 @@ import (
 )
 
 func init() {
-	Register(func() Options { return &Density{defaultBudget, Redrawing{20, 10}, input.Text{Value: "abs(residual)"}} })
+	Register(func() Options {
+		return &Density{defaultBudget, Redrawing{20, 10, 0}, input.Text{Value: "abs(residual)"}}
+	})
 }
 
 // Density holds the settings of a density that the user writes.

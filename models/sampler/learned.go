@@ -149,13 +149,13 @@ func (l *learned) draw(n int) error {
 }
 
 // survey draws n points to train on, and finds the squared residual at them.
-func (l *learned) survey(n int) error {
+func (l *learned) survey(n int, squares Field) error {
 	if err := l.draw(n); err != nil {
 		return err
 	}
 	l.z, l.residual = graph.Resize(l.z, len(l.x), n), slices.Grow(l.residual[:0], n)[:n]
 	l.toCube(l.z, l.x)
-	return l.Squares(l.x, l.residual)
+	return squares(l.x, l.residual)
 }
 
 // train takes one step down the cost of the training program, whose inputs after the point are given.

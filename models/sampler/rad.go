@@ -1,6 +1,6 @@
 package sampler
 
-func init() { Register(func() Options { return &RAD{defaultBudget, Redrawing{20, 10}, 1, 1} }) }
+func init() { Register(func() Options { return &RAD{defaultBudget, Redrawing{20, 10, 0}, 1, 1} }) }
 
 // RAD holds the settings of residual-based adaptive distribution (Wu et al., 2023).
 type RAD struct {
@@ -27,13 +27,14 @@ func (o *RAD) New(e Env) (Sampler, error) {
 
 // Redrawing holds the settings of the samplers that replace their set from candidates.
 type Redrawing struct {
-	Every      int `yaml:"every" min:"1" doc:"Steps between redraws."`
-	Candidates int `yaml:"candidates" min:"1" max:"1000" doc:"Uniform candidates scored for each point of a step."`
+	Every      int     `yaml:"every" min:"1" doc:"Steps between redraws."`
+	Candidates int     `yaml:"candidates" min:"1" max:"1000" doc:"Uniform candidates scored for each point of a step."`
+	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density to minus this power; 0 is the published method."`
 }
 
 func (o Redrawing) redraw(s *set, density Field) func(n int) error {
 	return func(n int) error {
 		s.empty()
-		return s.addFrom(density, o.Candidates*n, n)
+		return s.addFrom(density, o.Candidates*n, n, o.Importance)
 	}
 }

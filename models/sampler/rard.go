@@ -21,6 +21,6 @@ func (*RARD) Doc() string {
 // New implements Options.
 func (o *RARD) New(e Env) (Sampler, error) {
 	s := inRounds(e, o.Rounds)
-	s.revise = func(n int) error { return s.addFrom(s.residualPower(o.K, o.C), o.Candidates*n, o.added(n)) }
+	s.revise = func(n int) error { return s.addFrom(s.residualPower(o.K, o.C), o.Candidates*n, o.added(n), 0) }
 	return s, nil
 }

@@ -47,6 +47,8 @@ type Env struct {
 	Steps  int // the clock at the end of training
 	// Squares is the squared residual, summed over the equations. It is finite, or else fails.
 	Squares Field
+	// Sources is Squares for a network that is zero, which leaves the source terms.
+	Sources Field
 	// Formula compiles a formula of the coordinates and the residual.
 	Formula func(input.Text) (Field, error)
 	Machine *machine.Machine

@@ -38,7 +38,7 @@ func testEnv(t *testing.T, dim int, hole bool, steps int, squares func(point []f
 		return nil
 	}
 	m := graphtest.Machine(t, 1, "")
-	return Env{d, 1, steps, field, func(input.Text) (Field, error) { return field, nil }, m, tiled.Backend(m)}
+	return Env{d, 1, steps, field, field, func(input.Text) (Field, error) { return field, nil }, m, tiled.Backend(m)}
 }
 
 func point(x [][]float64, i int) (p []float64) {

@@ -71,7 +71,8 @@ func (s *set) random() float64 {
 }
 
 // addFrom adds n of that many fresh candidates, with probability in proportion to a density.
-func (s *set) addFrom(density Field, candidates, n int) error {
+// They weigh that density to the power of minus importance.
+func (s *set) addFrom(density Field, candidates, n int, importance float64) error {
 	x := s.fresh(candidates)
 	mass, err := s.score(density, x)
 	if err != nil {
@@ -79,11 +80,16 @@ func (s *set) addFrom(density Field, candidates, n int) error {
 	}
 	total, offset := floats.CumSum(mass, mass)[candidates-1], s.random()
 	for k := range n {
-		i := k % candidates // where the density is zero everywhere
-		if total > 0 {
-			i = min(sort.SearchFloat64s(mass, total*(float64(k)+offset)/float64(n)), candidates-1)
+		if total == 0 { // the density is zero everywhere
+			s.add(x, k%candidates, 1)
+			continue
 		}
-		s.add(x, i, 1)
+		i := min(sort.SearchFloat64s(mass, total*(float64(k)+offset)/float64(n)), candidates-1)
+		own := mass[i]
+		if i > 0 {
+			own -= mass[i-1]
+		}
+		s.add(x, i, math.Pow(own/total, -importance))
 	}
 	return nil
 }

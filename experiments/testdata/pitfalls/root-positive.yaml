@@ -1,0 +1,3 @@
+base: root.yaml
+problem:
+  transform: {u: exp(u)}
