@@ -5,26 +5,7 @@ import (
 	"testing"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/train"
 )
-
-func trainer(t testing.TB, name string, sets ...string) *train.Trainer {
-	t.Helper()
-	c, err := config.Load(name, sets...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := open(c, Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(s.close)
-	trainer, err := train.New(s.problem, c.Options, s.reference, s.Env, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return trainer
-}
 
 func BenchmarkStep(b *testing.B) {
 	for _, c := range []struct{ config, sampler, optimizer string }{
@@ -32,7 +13,7 @@ func BenchmarkStep(b *testing.B) {
 		{"peak", "aas", "gauss-newton"}, {"peak", "aas", "broyden"}, {"peak", "aas", "lbfgs"},
 	} {
 		b.Run(fmt.Sprint(c.config, "-", c.sampler, "-", c.optimizer), func(b *testing.B) {
-			t := trainer(b, c.config, "sampler.method="+c.sampler, "optimizers=[{method: "+c.optimizer+", steps: 1e6}]")
+			t := newTrainer(b, must(config.Load(c.config, "sampler.method="+c.sampler, "optimizers=[{method: "+c.optimizer+", steps: 1e6}]")), 0, nil)
 			b.ReportAllocs()
 			for b.Loop() {
 				if err := t.Step(); err != nil {
@@ -45,7 +26,7 @@ func BenchmarkStep(b *testing.B) {
 
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		if err := trainer(b, "nonlinear-10d").Step(); err != nil {
+		if err := newTrainer(b, must(config.Load("nonlinear-10d")), 0, nil).Step(); err != nil {
 			b.Fatal(err)
 		}
 	}

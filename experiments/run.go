@@ -56,11 +56,7 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result r
 	if t, err = s.resume(t, d, o); err != nil {
 		return result, err
 	}
-	r := running{s, t, d}
-	if result, err = r.train(ctx, o); result.Status.Finished() && err == nil && !o.NoFigures {
-		err = report.Figures(&rundir.Run{Path: dir, Result: result}, "png")
-	}
-	return result, err
+	return running{s, t, d, o}.train(ctx)
 }
 
 // resume returns the trainer of the directory's checkpoint, or else the fresh one.
@@ -82,10 +78,11 @@ type running struct {
 	*session
 	trainer *train.Trainer
 	dir     *rundir.Dir
+	options Options
 }
 
-func (r running) train(ctx context.Context, o Options) (rundir.Result, error) {
-	t, saved, shown := r.trainer, time.Now(), time.Time{}
+func (r running) train(ctx context.Context) (rundir.Result, error) {
+	t, o, saved, shown := r.trainer, r.options, time.Now(), time.Time{}
 	for !t.Done() && ctx.Err() == nil {
 		if failure := t.Step(); failure != nil {
 			result, err := r.save(rundir.Failed, failure)
@@ -143,6 +140,9 @@ func (r running) save(status rundir.Status, failure error) (result rundir.Result
 		if err := r.saveFields(); err != nil {
 			return result, err
 		}
+		if !r.options.NoFigures {
+			err = report.Figures(&rundir.Run{Path: r.dir.Path, Result: result}, "png")
+		}
 	}
-	return result, r.dir.SaveResult(result)
+	return result, errors.Join(err, r.dir.SaveResult(result))
 }

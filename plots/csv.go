@@ -5,7 +5,8 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/aas-pinn/aas/models/input"
 )
 
 // block is the named columns of numbers behind one series or panel.
@@ -13,14 +14,6 @@ type block struct {
 	panel, series string
 	names         []string
 	columns       [][]float64
-}
-
-// CSVText puts an apostrophe before text that a spreadsheet would take for a formula.
-func CSVText(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }
 
 // writeData writes one row a point: its panel, its series, and a column for each axis label.
@@ -34,11 +27,11 @@ func writeData(w io.Writer, panels []Panel) error {
 	for i, b := range blocks {
 		for _, name := range b.names {
 			place := 2
-			for place < len(header) && (header[place] != CSVText(name) || slices.Contains(places[i], place)) {
+			for place < len(header) && (header[place] != input.Cell(name) || slices.Contains(places[i], place)) {
 				place++
 			}
 			if place == len(header) {
-				header = append(header, CSVText(name))
+				header = append(header, input.Cell(name))
 			}
 			places[i] = append(places[i], place)
 		}
@@ -49,7 +42,7 @@ func writeData(w io.Writer, panels []Panel) error {
 	}
 	for i, b := range blocks {
 		record := make([]string, len(header))
-		record[0], record[1] = CSVText(b.panel), CSVText(b.series)
+		record[0], record[1] = input.Cell(b.panel), input.Cell(b.series)
 		for row := range b.columns[0] {
 			for k, column := range b.columns {
 				record[places[i][k]] = strconv.FormatFloat(column[row], 'g', 9, 64)

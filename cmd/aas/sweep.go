@@ -14,6 +14,7 @@ import (
 	"github.com/aas-pinn/aas/experiments"
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/report"
+	"github.com/aas-pinn/aas/experiments/rundir"
 	"github.com/aas-pinn/aas/experiments/sweep"
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -176,6 +177,13 @@ func reportCommand() *cobra.Command {
 		Example: "  aas report runs/reproduce\n  aas report runs/peak runs/peak-rad --out comparison",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, dirs []string) error {
+			for _, dir := range dirs {
+				if run, err := rundir.Read(dir); err == nil { // a single run also gets its own figures in every format
+					if err := report.Figures(run); err != nil {
+						return err
+					}
+				}
+			}
 			return writeReport(cmp.Or(out, filepath.Join(dirs[0], "report")), dirs)
 		},
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/plots"
+	"github.com/aas-pinn/aas/models/input"
 )
 
 // The columns of each CSV file after table, problem, method and metric.
@@ -31,7 +31,7 @@ func records(studies []*study, header string, of func(*study) [][]string) func(i
 func (s *study) record(c *cell, fields ...string) []string {
 	record := append([]string{s.title, c.column, c.row, c.metric.key}, fields...)
 	for i, field := range record {
-		record[i] = plots.CSVText(field)
+		record[i] = input.Cell(field)
 	}
 	return record
 }

@@ -8,16 +8,9 @@ import (
 	"io"
 	"strconv"
 	"strings"
-)
 
-// Text returns s as a CSV cell that a spreadsheet will not take for a formula:
-// after an apostrophe, if need be. Quoting is left to the CSV writer.
-func Text(s string) string {
-	if strings.IndexAny(strings.TrimLeft(s, " "), "=+-@\t\r\n'") == 0 {
-		return "'" + s
-	}
-	return s
-}
+	"github.com/aas-pinn/aas/models/input"
+)
 
 // WriteCSV writes a header and the rows, each number in the fewest digits that
 // read back exactly.
@@ -25,7 +18,7 @@ func (t Table) WriteCSV(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	names := make([]string, len(t.Names))
 	for k, name := range t.Names {
-		names[k] = Text(name)
+		names[k] = input.Cell(name)
 	}
 	if err := csv.NewWriter(out).WriteAll([][]string{names}); err != nil {
 		return err

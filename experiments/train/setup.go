@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -52,22 +53,29 @@ func New(problem *pde.Problem, o Options, reference [][]float64, env Env, saved 
 	if err := t.compileLoss(); err != nil {
 		return nil, err
 	}
-	clock := 0
+	clock, most := 0, o.Sampler.Common().Points
 	for _, stage := range o.Optimizers {
 		if err := optim.Fits(stage, t.Model.Graph.Size); err != nil {
 			return nil, input.Errorf(problem.Spec.At, "%v", err)
 		}
 		needs := stage.Needs(t.Model.Graph.Size)
 		clock += (stage.Common().Steps + needs.Hold - 1) / needs.Hold * needs.Pace
+		most = max(most, stage.Common().Points)
 	}
 	if t.monitor, err = newMonitor(t, reference); err != nil {
 		return nil, err
 	}
-	t.Sampler, err = o.Sampler.New(sampler.Env{
-		Domain: problem.Domain, Seed: uint64(o.Seed), Steps: clock, Machine: env.Machine, Backend: env.Backend,
+	view := sampler.Env{
+		Domain: problem.Domain, Seed: uint64(o.Seed), Steps: clock, Most: most, Machine: env.Machine, Backend: env.Backend,
 		Squares: t.squaresAt(t.Weights), Sources: t.squaresAt(make([]float64, len(t.Weights))), Formula: t.formula,
-	})
-	if err != nil {
+	}
+	// The loss keeps a step's points, and a flow several copies; the boundary's grow in proportion.
+	if err = view.Hold(4 + float64(len(t.Model.Blocks)*o.BoundaryPoints)/float64(o.Sampler.Common().Points)); err == nil {
+		t.Sampler, err = o.Sampler.New(view)
+	}
+	if _, located := errors.AsType[*input.Error](err); err != nil && !located {
+		return nil, input.Errorf(problem.Spec.At, "sampler: %v", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if err = t.enterStage(); err == nil && saved != nil {

@@ -20,7 +20,9 @@ func main() {
 
 func span(n int, low, high float64) []float64 { return floats.Span(make([]float64, n), low, high) }
 
-func round(x float64, digits int) float64 { return math.Round(x*math.Pow10(digits)) / math.Pow10(digits) }
+func round(x float64, digits int) float64 {
+	return math.Round(x*math.Pow10(digits)) / math.Pow10(digits)
+}
 
 func write(name string, xs, ts []float64, u func(x, t float64) float64) {
 	data := table.Table{Names: []string{"x", "t", "u"}, Columns: make([][]float64, 3)}

@@ -69,7 +69,7 @@ func (p *Problem) checkConditions(keys []input.Text) error {
 		switch {
 		case p.periodic[c]:
 		case c == d.Space():
-			if n := given(domain.Initial) + given(low) + given(high); n < order {
+			if n := given(domain.Initial); n < order {
 				return at.Errorf("conditions are missing: the equation is of order %d in %s, and initial has %d", order, name, n)
 			}
 		default:

@@ -142,7 +142,7 @@ func (s scaler) demands() (all []demand) {
 
 // findAmplitudes gives each unknown the largest amplitude that a term of its own
 // demands. In a term that it shares, another unknown may do the work, so there
-// the least counts. One that has neither, such as a pressure, balances the others.
+// the least counts.
 func (s scaler) findAmplitudes() {
 	demands := s.demands()
 	for j := range s.Amplitude {
@@ -158,18 +158,8 @@ func (s scaler) findAmplitudes() {
 	}
 	s.Unforced = floats.Max(s.Amplitude) == 0
 	for range s.Amplitude {
-		for j, amplitude := range s.Amplitude {
-			if amplitude > negligible*floats.Max(s.Amplitude) {
-				continue
-			}
-			var balances []demand
-			others := floats.SubTo(s.only(j, 0), s.Amplitude, s.only(j, amplitude))
-			for _, d := range demands {
-				if d.involves(j) {
-					balances = append(balances, demand{d.gauge, d.term, d.response(d.term, s.Offset, others, nil), nil})
-				}
-			}
-			s.Amplitude[j] = max(amplitude, s.least(j, balances))
+		for j := range s.Amplitude {
+			s.balance(j)
 		}
 	}
 	for j, amplitude := range s.Amplitude {
@@ -179,7 +169,27 @@ func (s scaler) findAmplitudes() {
 	}
 }
 
-// negligible is the ratio below which an amplitude is taken for rounding error, such as sin(pi).
+// balance raises an unknown that its data leave too small to answer the others
+// in any equation, such as a pressure, or an imaginary part that starts at zero.
+func (s scaler) balance(j int) {
+	const slack = 0.3 // terms need not be of one size
+	g, others := s.gauges[0], slices.Clone(s.Amplitude)
+	others[j] = 0
+	var balances []demand
+	for t := range g.Terms {
+		d := demand{g, t, slack * g.response(t, s.Offset, others, nil), nil}
+		if !d.involves(j) {
+			continue
+		}
+		if d.size == 0 && s.Amplitude[j] > 0 { // an equation of its own
+			return
+		}
+		balances = append(balances, d)
+	}
+	s.Amplitude[j] = max(s.Amplitude[j], s.least(j, balances))
+}
+
+// negligible is the ratio to its offset below which an amplitude is taken for rounding error.
 const negligible = 1e-13
 
 func (d demand) involves(j int) bool { return uses(d.Terms[d.term].Residual, d.probe.amplitudes[j]) }

@@ -89,9 +89,6 @@ func (s *system) bind(outputs, parameters []*graph.Node) error {
 			if u, err = raw.Scalar(text); err != nil {
 				return err
 			}
-			if !uses(u, outputs...) {
-				return text.Errorf("the transform of %s must use the network's output, which is written %[1]s", name)
-			}
 		}
 		s.scope.Set(name, u)
 	}

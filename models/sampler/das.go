@@ -47,6 +47,13 @@ func (o *DAS) Doc() string {
 
 // New implements Options.
 func (o *DAS) New(e Env) (Sampler, error) {
+	stages := 1
+	if o.grow {
+		stages = o.Stages
+	}
+	if err := e.Hold(float64(o.Size * stages)); err != nil {
+		return nil, err
+	}
 	l, err := newLearned(e, o.Learning, (o.Stages-1)*o.FlowSteps)
 	if err != nil {
 		return nil, err

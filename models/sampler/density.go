@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -40,5 +41,5 @@ func (o *Density) New(e Env) (Sampler, error) {
 		}
 		return err
 	})
-	return s, err
+	return s, errors.Join(err, e.Hold(float64(o.Candidates)))
 }

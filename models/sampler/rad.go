@@ -22,7 +22,7 @@ func (*RAD) Doc() string {
 func (o *RAD) New(e Env) (Sampler, error) {
 	s := newSet(e, o.Every)
 	s.revise = o.redraw(s, s.residualPower(o.K, o.C))
-	return s, nil
+	return s, e.Hold(float64(o.Candidates))
 }
 
 // Redrawing holds the settings of the samplers that replace their set from candidates.

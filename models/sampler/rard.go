@@ -22,5 +22,5 @@ func (*RARD) Doc() string {
 func (o *RARD) New(e Env) (Sampler, error) {
 	s := inRounds(e, o.Rounds)
 	s.revise = func(n int) error { return s.addFrom(s.residualPower(o.K, o.C), o.Candidates*n, o.added(n), 0) }
-	return s, nil
+	return s, e.Hold(float64(o.Candidates) + o.Growth)
 }

@@ -5,6 +5,7 @@
 package sampler
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -45,6 +46,7 @@ type Env struct {
 	Domain *domain.Domain
 	Seed   uint64
 	Steps  int // the clock at the end of training
+	Most   int // points that a step will ask for
 	// Squares is the squared residual, summed over the equations. It is finite, or else fails.
 	Squares Field
 	// Sources is Squares for a network that is zero, which leaves the source terms.
@@ -53,6 +55,17 @@ type Env struct {
 	Formula func(input.Text) (Field, error)
 	Machine *machine.Machine
 	Backend graph.Backend
+}
+
+// MaxNumbers limits the coordinates of the points that a sampler holds at once.
+const MaxNumbers = 100_000_000
+
+// Hold refuses to keep that many times the points of a step, if they are too many.
+func (e Env) Hold(times float64) error {
+	if points := times * float64(e.Most); points*float64(e.Domain.Dim()) > MaxNumbers {
+		return fmt.Errorf("it would hold %.3g points in %d dimensions, and the limit is %.0e numbers; use fewer points", points, e.Domain.Dim(), float64(MaxNumbers))
+	}
+	return nil
 }
 
 func (e Env) sequence(kind domain.Kind, dim int, purpose string) *domain.Sequence {

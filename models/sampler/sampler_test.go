@@ -38,7 +38,7 @@ func testEnv(t *testing.T, dim int, hole bool, steps int, squares func(point []f
 		return nil
 	}
 	m := graphtest.Machine(t, 1, "")
-	return Env{d, 1, steps, field, field, func(input.Text) (Field, error) { return field, nil }, m, tiled.Backend(m)}
+	return Env{d, 1, steps, testPoints, field, field, func(input.Text) (Field, error) { return field, nil }, m, tiled.Backend(m)}
 }
 
 func point(x [][]float64, i int) (p []float64) {
@@ -133,7 +133,7 @@ func TestResumeIsExactAndTheSeedMatters(t *testing.T) {
 
 func TestAFailedResidualNeverBecomesAWeight(t *testing.T) {
 	eachMethod(t, func(t *testing.T, o Options) {
-		e, failure, asked := testEnv(t, 3, false, 40, bump), errors.New("not finite"), false
+		e, failure, asked := testEnv(t, 3, false, 40, floats.Max), errors.New("not finite"), false
 		e.Squares = func(_ [][]float64, values []float64) error { asked, values[0] = true, math.NaN(); return failure }
 		e.Formula = func(input.Text) (Field, error) { return e.Squares, nil }
 		s, x := start(t, o, e), graph.Columns(4, testPoints)

@@ -1,0 +1,9 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, misspell, unconvert, unparam]
+  settings:
+    misspell:
+      ignore-rules: [centre]
+run:
+  tests: true

@@ -1,0 +1,17 @@
+version: 2
+builds:
+  - main: ./cmd/aas
+    binary: aas
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+archives:
+  - files:
+      - README.md
+      - LICENSE
+      - CHANGELOG.md
+      - docs/**
+      - {src: models/domain/sobol.txt, dst: NOTICE.sobol.txt} # its licence must go with the binary
+    format_overrides:
+      - {goos: windows, formats: [zip]}

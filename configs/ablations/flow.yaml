@@ -1,0 +1,6 @@
+# The size of the flow.
+base: ablations/base
+sweep:
+  seeds: 3
+  grid:
+    sampler.flow: [{layers: 2, width: 8}, {layers: 6, width: 24}, {layers: 10, width: 32}]

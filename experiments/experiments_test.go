@@ -1,0 +1,138 @@
+package experiments
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/aas-pinn/aas/configs"
+	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/graph/graphtest"
+	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/sampler"
+)
+
+func TestEveryBuiltInConfigChecks(t *testing.T) {
+	for _, name := range configs.Names() {
+		c := must(config.Load(name, "sampler.method=sobol"))
+		if checked, err := Check(c, Options{}); err != nil || len(c.Problem.Exact) > 0 && checked.Verified == 0 {
+			t.Errorf("%s: verified %d: %v", name, checked.Verified, err)
+		}
+	}
+}
+
+func TestEveryConfigInTheDocsChecks(t *testing.T) {
+	found := 0
+	for _, page := range append(must(filepath.Glob("../docs/*.md")), "../README.md") {
+		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(must(os.ReadFile(page)), -1) {
+			// As if beside the built-in configs, whose data files the examples name.
+			c, err := config.Parse("../configs/example.yaml", block[1])
+			if found++; err == nil {
+				_, err = Check(c, Options{})
+			}
+			if err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+	if found < 5 {
+		t.Errorf("only %d examples found", found)
+	}
+}
+
+func TestThePapersGraphsMatchTheTapeAndDifferences(t *testing.T) {
+	for _, name := range []string{"peak", "two-peak", "nonlinear-10d", "plate", "kovasznay", "inverse"} {
+		t.Run(name, func(t *testing.T) {
+			trainer := newTrainer(t, must(config.Load(name, "sampler.method=sobol", "network={depth: 3, output_scale: 1}")), 1, nil)
+			m := trainer.Model
+			for k, b := range m.Blocks {
+				in, factors := b.Points(70), make([]float64, len(b.Terms))
+				b.Sample(m.Domain, b.Sequence(m.Domain, 1), in)
+				for i, size := range trainer.Scaling.Size[k] {
+					factors[i] = 1 / size
+				}
+				p := must(m.Loss(b, factors))
+				in = append(in, []float64{1})
+				graphtest.MatchesTape(t, m.Graph, p, trainer.Weights, in)
+				graphtest.MatchesDifferences(t, m.Graph, p, trainer.Weights, in, func(out [][]float64) (cost float64) {
+					for i, residuals := range out {
+						for _, r := range residuals {
+							cost += math.Pow(factors[i]*r, 2)
+						}
+					}
+					return cost
+				})
+			}
+		})
+	}
+}
+
+// Each sampler goes through every optimizer, and is stopped and restored within and between the stages.
+func TestResumeEndsBitForBitOnAnyThreads(t *testing.T) {
+	for _, method := range sampler.Methods() {
+		t.Run(method.Name(), func(t *testing.T) {
+			sets := []string{
+				"sampler={method: " + method.Name() + ", points: 600}", "network={width: 8, depth: 2}",
+				"optimizers=[{method: adam, steps: 12}, {method: soap, steps: 25}, {method: lbfgs, steps: 9, redraw: 4}, {method: broyden, steps: 9, redraw: 4}, {method: gauss-newton, steps: 4}]",
+			}
+			switch method.(type) {
+			case *sampler.DAS:
+				sets = append(sets, "sampler={stages: 4, flow_steps: 3, flow: {layers: 2}}")
+			case *sampler.AAS:
+				sets = append(sets, "sampler.flow.layers=2")
+			}
+			c := must(config.Load("inverse", sets...))
+			run := func(c *config.Config, breaks ...int) []float64 {
+				trainer := newTrainer(t, c, 2, nil)
+				for !trainer.Done() {
+					if slices.Contains(breaks, trainer.Progress().Steps) {
+						trainer = newTrainer(t, c, 1, state.Save(trainer))
+					}
+					if err := trainer.Step(); err != nil {
+						t.Fatal(err)
+					}
+				}
+				return slices.Concat(trainer.Weights, trainer.Metrics().Column("loss"), trainer.Metrics().Column("evaluations"))
+			}
+			if unbroken := run(c); !slices.Equal(unbroken, run(c, 0, 12, 20, 39, 52, 57)) || slices.Equal(unbroken, run(must(c.With("seed=1")))) {
+				t.Error("the resumed run differs, or another seed does not")
+			}
+		})
+	}
+}
+
+func TestTheTapeTrainsAsTheTiledExecutorDoes(t *testing.T) {
+	c := must(config.Load("heat", "precision=float64", "sampler={method: sobol, points: 64}", "boundary_points=16",
+		"network={width: 6, depth: 2}", "measures={few: {grid: 5}}", "optimizers=[{method: adam, steps: 5}, {method: gauss-newton, steps: 1, points: 16}]"))
+	var errors []float64
+	for _, backend := range []string{"tape", "tiled"} {
+		errors = append(errors, must(Run(t.Context(), c, t.TempDir(), Options{Backend: backend, NoFigures: true})).Errors.RelL2)
+	}
+	graphtest.Close(t, "error", errors[:1], errors[1:], 1e-6)
+}
+
+func TestAASFindsThePeakInTenDimensions(t *testing.T) {
+	skipShort(t)
+	if r, _ := solve(t, "nonlinear-10d", "optimizers=[{method: soap, steps: 1500}]"); !(r.Errors.RelL2 < 0.03) {
+		t.Errorf("the error is %g", r.Errors.RelL2)
+	}
+}
+
+// The fixture was stored by the first release, and must never be remade.
+func TestARunOfFormat1PredictsAndResumes(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	s := must(Load(dir, Options{}))
+	defer s.Close()
+	graphtest.Close(t, "u", must(s.Predict([][]float64{{0.25}, {0.5}})).Column("u"), []float64{0.2075083181379244}, 1e-10)
+	r := must(Run(t.Context(), must(config.Load(filepath.Join(dir, rundir.ConfigFile))), dir, Options{NoFigures: true}))
+	if s.Result.Status != rundir.Interrupted || r.Status != rundir.Done || math.Abs(r.Parameters["k"]-0.25) > 1e-3 {
+		t.Errorf("from %s to %s, with k = %g", s.Result.Status, r.Status, r.Parameters["k"])
+	}
+}
