@@ -87,13 +87,13 @@ tables:
   - title: The β study
     folder: beta
     notes:
-      - AAS under the paper's protocol, with other weights on the penalty, and half the steps.
+      - AAS under the paper's protocol, with other weights on the penalty. The 10-D runs have 8,000 steps.
       - "Assumed: the problems, and the values 5, 10 and 20."
-    set: {<<: *protocol, sampler: *printed, optimizers.0.steps: 20000}
+    set: {<<: *protocol, sampler: *printed}
     quick: {optimizers.0.steps: 1000}
     problems:
       peak: {}
-      nonlinear-10d: {set: *ten}
+      nonlinear-10d: {set: {<<: *ten, optimizers.0.steps: 8000}}
     rows:
       - {label: beta=5, set: {sampler.beta: 5}}
       - {label: beta=10, set: {sampler.beta: 10}}

@@ -98,6 +98,7 @@ func (x *expander) mapping(n *node, syntax *yaml.Node, depth int) error {
 			merged = []*node{value}
 		}
 	}
+	var inherited []entry // they go first, as a base does, so that the mapping's own keys apply last
 	for _, other := range merged {
 		if other.kind != mapping {
 			return other.errorf("<< merges only mappings, not %v", other)
@@ -105,10 +106,11 @@ func (x *expander) mapping(n *node, syntax *yaml.Node, depth int) error {
 		for _, e := range other.entries {
 			if _, ok := seen[e.Key.Value]; !ok {
 				seen[e.Key.Value] = e.Key.At
-				n.entries = append(n.entries, e)
+				inherited = append(inherited, e)
 			}
 		}
 	}
+	n.entries = append(inherited, n.entries...)
 	return nil
 }
 

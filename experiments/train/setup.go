@@ -139,7 +139,7 @@ func (t *Trainer) enterStage() (err error) {
 	usual := t.options.Sampler.Common().Points
 	interior := cmp.Or(stage.Common().Points, usual)
 	for _, b := range t.loss.blocks {
-		b.resize(t.pointsOf(b, interior, float64(t.options.BoundaryPoints)*float64(interior)/float64(usual)))
+		b.resize(t.pointsOf(b, interior, float64(t.options.BoundaryPoints)*max(1, float64(interior)/float64(usual))))
 		if b.linear == nil && t.needs.Jacobian {
 			if b.linear, err = t.Model.Linear(b.Block); err != nil {
 				return err

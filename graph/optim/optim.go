@@ -64,7 +64,7 @@ type LeastSquares interface {
 // Stage is what every optimizer is told.
 type Stage struct {
 	Steps     int    `yaml:"steps" min:"1" max:"1000000000" doc:"Number of steps."`
-	Points    int    `yaml:"points,omitempty" min:"1" max:"1000000" doc:"Interior points in this stage; boundary points change in proportion. By default, the sampler's."`
+	Points    int    `yaml:"points,omitempty" min:"1" max:"1000000" doc:"Interior points in this stage; boundary points grow in proportion. By default, the sampler's."`
 	Precision string `yaml:"precision,omitempty" enum:"float32,float64" doc:"Arithmetic of this stage. By default float64 for a second-order method, and otherwise the config's."`
 }
 

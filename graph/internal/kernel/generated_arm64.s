@@ -40,61 +40,69 @@ DATA constants<>+264(SB)/8, $0x00000000b2d7322b
 DATA constants<>+272(SB)/8, $0x000000003638ef1d
 DATA constants<>+280(SB)/8, $0x00000000b9500d01
 DATA constants<>+288(SB)/8, $0x00000000be2aaaab
-DATA constants<>+296(SB)/8, $0x00000000c2200000
-DATA constants<>+304(SB)/8, $0x0000000042200000
-DATA constants<>+312(SB)/8, $0x3ff0000000000000
-DATA constants<>+320(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+328(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+336(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+344(SB)/8, $0x43380000000003ff
-DATA constants<>+352(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+360(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+368(SB)/8, $0x3de6124613a86d09
-DATA constants<>+376(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+384(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+392(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+400(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+408(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+416(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+424(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+432(SB)/8, $0x3f81111111111111
-DATA constants<>+440(SB)/8, $0x3fa5555555555555
-DATA constants<>+448(SB)/8, $0x3fc5555555555555
-DATA constants<>+456(SB)/8, $0x3fe0000000000000
-DATA constants<>+464(SB)/8, $0x00095f619980c433
-DATA constants<>+472(SB)/8, $0x4330000000000000
-DATA constants<>+480(SB)/8, $0x43300000000003ff
-DATA constants<>+488(SB)/8, $0x000fffffffffffff
-DATA constants<>+496(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+504(SB)/8, $0x3fb8618618618618
-DATA constants<>+512(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+520(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+528(SB)/8, $0x3fc1111111111111
-DATA constants<>+536(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+544(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+552(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+560(SB)/8, $0x3fd2492492492492
-DATA constants<>+568(SB)/8, $0x3fd999999999999a
-DATA constants<>+576(SB)/8, $0x3fe5555555555555
-DATA constants<>+584(SB)/8, $0x4000000000000000
-DATA constants<>+592(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+600(SB)/8, $0xfff0000000000000
-DATA constants<>+608(SB)/8, $0x7ff8000000000001
-DATA constants<>+616(SB)/8, $0x7ff0000000000000
-DATA constants<>+624(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+632(SB)/8, $0x4338000000000000
-DATA constants<>+640(SB)/8, $0xbca1a62633145c07
-DATA constants<>+648(SB)/8, $0xc00921fb54442d18
-DATA constants<>+656(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+664(SB)/8, $0xbc62f49b46814157
-DATA constants<>+672(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+680(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+688(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+696(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+704(SB)/8, $0xbfc5555555555555
-DATA constants<>+712(SB)/8, $0xc044000000000000
-DATA constants<>+720(SB)/8, $0x4044000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $728
+DATA constants<>+296(SB)/8, $0x00000000c1080000
+DATA constants<>+304(SB)/8, $0x0000000041080000
+DATA constants<>+312(SB)/8, $0x0000000032763d55
+DATA constants<>+320(SB)/8, $0x0000000037b2ac17
+DATA constants<>+328(SB)/8, $0x000000003b67ce56
+DATA constants<>+336(SB)/8, $0x000000003e0960df
+DATA constants<>+344(SB)/8, $0x00000000355b5cce
+DATA constants<>+352(SB)/8, $0x0000000039afd594
+DATA constants<>+360(SB)/8, $0x000000003cd5464a
+DATA constants<>+368(SB)/8, $0x000000003eef5b18
+DATA constants<>+376(SB)/8, $0x3ff0000000000000
+DATA constants<>+384(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+392(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+400(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+408(SB)/8, $0x43380000000003ff
+DATA constants<>+416(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+424(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+432(SB)/8, $0x3de6124613a86d09
+DATA constants<>+440(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+448(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+456(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+464(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+472(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+480(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+488(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+496(SB)/8, $0x3f81111111111111
+DATA constants<>+504(SB)/8, $0x3fa5555555555555
+DATA constants<>+512(SB)/8, $0x3fc5555555555555
+DATA constants<>+520(SB)/8, $0x3fe0000000000000
+DATA constants<>+528(SB)/8, $0x00095f619980c433
+DATA constants<>+536(SB)/8, $0x4330000000000000
+DATA constants<>+544(SB)/8, $0x43300000000003ff
+DATA constants<>+552(SB)/8, $0x000fffffffffffff
+DATA constants<>+560(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+568(SB)/8, $0x3fb8618618618618
+DATA constants<>+576(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+584(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+592(SB)/8, $0x3fc1111111111111
+DATA constants<>+600(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+608(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+616(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+624(SB)/8, $0x3fd2492492492492
+DATA constants<>+632(SB)/8, $0x3fd999999999999a
+DATA constants<>+640(SB)/8, $0x3fe5555555555555
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+664(SB)/8, $0xfff0000000000000
+DATA constants<>+672(SB)/8, $0x7ff8000000000001
+DATA constants<>+680(SB)/8, $0x7ff0000000000000
+DATA constants<>+688(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+696(SB)/8, $0x4338000000000000
+DATA constants<>+704(SB)/8, $0xbca1a62633145c07
+DATA constants<>+712(SB)/8, $0xc00921fb54442d18
+DATA constants<>+720(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+728(SB)/8, $0xbc62f49b46814157
+DATA constants<>+736(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+744(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+752(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+760(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+768(SB)/8, $0xbfc5555555555555
+DATA constants<>+776(SB)/8, $0xc044000000000000
+DATA constants<>+784(SB)/8, $0x4044000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $792
 
 TEXT ·neonf32Transpose(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
@@ -564,57 +572,43 @@ TEXT ·neonf32Tanh(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
-	WORD $0x4e20d401 // fadd 1, 0, 0
 	MOVD $constants<>+296(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4e20f422 // fmax 2, 1, 0
+	VLD1R (R13), [V1.S4]
+	WORD $0x4e21f402 // fmax 2, 0, 1
 	MOVD $constants<>+304(SB), R13
 	VLD1R (R13), [V0.S4]
 	WORD $0x4ea0f441 // fmin 1, 2, 0
-	MOVD $constants<>+24(SB), R13
-	VLD1R (R13), [V0.S4]
-	MOVD $constants<>+32(SB), R13
+	WORD $0x6e21dc20 // fmul 0, 1, 1
+	MOVD $constants<>+312(SB), R13
+	VLD1R (R13), [V2.S4]
+	MOVD $constants<>+320(SB), R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x4e20cc43 // fmla 3, 2, 0
+	MOVD $constants<>+328(SB), R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x4e20cc62 // fmla 2, 3, 0
+	MOVD $constants<>+336(SB), R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x4e20cc43 // fmla 3, 2, 0
+	MOVD $constants<>+0(SB), R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x4e20cc62 // fmla 2, 3, 0
+	WORD $0x6e22dc23 // fmul 3, 1, 2
+	MOVD $constants<>+344(SB), R13
+	VLD1R (R13), [V1.S4]
+	MOVD $constants<>+352(SB), R13
 	VLD1R (R13), [V2.S4]
 	WORD $0x4e20cc22 // fmla 2, 1, 0
-	MOVD $constants<>+32(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4ea0d443 // fsub 3, 2, 0
-	MOVD $constants<>+40(SB), R13
-	VLD1R (R13), [V0.S4]
-	MOVD $constants<>+48(SB), R13
-	VLD1R (R13), [V4.S4]
-	WORD $0x4e24cc61 // fmla 1, 3, 4
-	WORD $0x4e20cc61 // fmla 1, 3, 0
-	MOVD $constants<>+56(SB), R13
-	VLD1R (R13), [V0.S4]
-	MOVD $constants<>+64(SB), R13
-	VLD1R (R13), [V3.S4]
-	WORD $0x4e21cc03 // fmla 3, 0, 1
-	MOVD $constants<>+72(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4e21cc60 // fmla 0, 3, 1
-	MOVD $constants<>+80(SB), R13
-	VLD1R (R13), [V3.S4]
-	WORD $0x4e21cc03 // fmla 3, 0, 1
-	MOVD $constants<>+88(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4e21cc60 // fmla 0, 3, 1
-	MOVD $constants<>+96(SB), R13
-	VLD1R (R13), [V3.S4]
-	WORD $0x4e21cc03 // fmla 3, 0, 1
-	MOVD $constants<>+0(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4e21cc60 // fmla 0, 3, 1
-	WORD $0x6e20dc23 // fmul 3, 1, 0
-	VSHL $23, V2.S4, V0.S4
+	MOVD $constants<>+360(SB), R13
+	VLD1R (R13), [V1.S4]
+	WORD $0x4e20cc41 // fmla 1, 2, 0
+	MOVD $constants<>+368(SB), R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x4e20cc22 // fmla 2, 1, 0
 	MOVD $constants<>+0(SB), R13
 	VLD1R (R13), [V1.S4]
-	WORD $0x4ea1d402 // fsub 2, 0, 1
-	WORD $0x4e23cc02 // fmla 2, 0, 3
-	MOVD $constants<>+176(SB), R13
-	VLD1R (R13), [V0.S4]
-	WORD $0x4e20d441 // fadd 1, 2, 0
-	WORD $0x6e21fc40 // fdiv 0, 2, 1
+	WORD $0x4e20cc41 // fmla 1, 2, 0
+	WORD $0x6e21fc60 // fdiv 0, 3, 1
 	WORD $0x3ca26860 // str q 0, 3, 2
 	ADD $16, R2
 	SUB $1, R1
@@ -3793,7 +3787,7 @@ TEXT ·neonf64Recip(SB), NOSPLIT, $0-8
 	MOVD ZR, R2
 	PCALIGN $32
 next:
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x3ce26881 // ldr q 1, 4, 2
 	WORD $0x6e61fc02 // fdiv 2, 0, 1
@@ -3828,52 +3822,28 @@ TEXT ·neonf64Exp(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
-	MOVD $constants<>+320(SB), R13
+	MOVD $constants<>+384(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e61f402 // fmax 2, 0, 1
-	MOVD $constants<>+328(SB), R13
+	MOVD $constants<>+392(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4ee0f441 // fmin 1, 2, 0
-	MOVD $constants<>+336(SB), R13
+	MOVD $constants<>+400(SB), R13
 	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e60cc22 // fmla 2, 1, 0
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4ee0d443 // fsub 3, 2, 0
-	MOVD $constants<>+352(SB), R13
+	MOVD $constants<>+416(SB), R13
 	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+360(SB), R13
+	MOVD $constants<>+424(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e64cc61 // fmla 1, 3, 4
 	WORD $0x4e60cc61 // fmla 1, 3, 0
-	MOVD $constants<>+368(SB), R13
-	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+376(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+384(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+392(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+400(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+408(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+416(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+424(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
 	MOVD $constants<>+432(SB), R13
 	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
 	MOVD $constants<>+440(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4e61cc03 // fmla 3, 0, 1
@@ -3883,12 +3853,36 @@ next:
 	MOVD $constants<>+456(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+464(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+472(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+480(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+488(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+496(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+504(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+512(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+520(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4e61cc60 // fmla 0, 3, 1
 	WORD $0x6e60dc23 // fmul 3, 1, 0
 	VSHL $52, V2.D2, V0.D2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e61d462 // fadd 2, 3, 1
 	WORD $0x6e62dc01 // fmul 1, 0, 2
@@ -3907,56 +3901,32 @@ TEXT ·neonf64Log(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
-	MOVD $constants<>+464(SB), R13
+	MOVD $constants<>+528(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee18402 // add 2, 0, 1
 	VUSHR $52, V2.D2, V1.D2
-	MOVD $constants<>+472(SB), R13
+	MOVD $constants<>+536(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4ea31c24 // orr 4, 1, 3
-	MOVD $constants<>+480(SB), R13
+	MOVD $constants<>+544(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d483 // fsub 3, 4, 1
-	MOVD $constants<>+488(SB), R13
+	MOVD $constants<>+552(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e211c44 // and 4, 2, 1
-	MOVD $constants<>+496(SB), R13
+	MOVD $constants<>+560(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee18482 // add 2, 4, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d444 // fsub 4, 2, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e61d445 // fadd 5, 2, 1
 	WORD $0x6e65fc81 // fdiv 1, 4, 5
 	WORD $0x6e61dc22 // fmul 2, 1, 1
-	MOVD $constants<>+504(SB), R13
-	VLD1R (R13), [V4.D2]
-	MOVD $constants<>+512(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e62cc85 // fmla 5, 4, 2
-	MOVD $constants<>+520(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cca4 // fmla 4, 5, 2
-	MOVD $constants<>+528(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e62cc85 // fmla 5, 4, 2
-	MOVD $constants<>+536(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cca4 // fmla 4, 5, 2
-	MOVD $constants<>+544(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e62cc85 // fmla 5, 4, 2
-	MOVD $constants<>+552(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cca4 // fmla 4, 5, 2
-	MOVD $constants<>+560(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e62cc85 // fmla 5, 4, 2
 	MOVD $constants<>+568(SB), R13
 	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cca4 // fmla 4, 5, 2
 	MOVD $constants<>+576(SB), R13
 	VLD1R (R13), [V5.D2]
 	WORD $0x4e62cc85 // fmla 5, 4, 2
@@ -3964,24 +3934,48 @@ next:
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e62cca4 // fmla 4, 5, 2
 	MOVD $constants<>+592(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e62cc85 // fmla 5, 4, 2
+	MOVD $constants<>+600(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cca4 // fmla 4, 5, 2
+	MOVD $constants<>+608(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e62cc85 // fmla 5, 4, 2
+	MOVD $constants<>+616(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cca4 // fmla 4, 5, 2
+	MOVD $constants<>+624(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e62cc85 // fmla 5, 4, 2
+	MOVD $constants<>+632(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cca4 // fmla 4, 5, 2
+	MOVD $constants<>+640(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e62cc85 // fmla 5, 4, 2
+	MOVD $constants<>+648(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cca4 // fmla 4, 5, 2
+	MOVD $constants<>+656(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x6e64dc25 // fmul 5, 1, 4
 	WORD $0x4e62cc65 // fmla 5, 3, 2
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+600(SB), R13
+	MOVD $constants<>+664(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x6ee1e41f // fcmgt 31, 0, 1
 	WORD $0x6e621cbf // bsl 31, 5, 2
 	WORD $0x4ebf1fe3 // orr 3, 31, 31
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+608(SB), R13
+	MOVD $constants<>+672(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x6ee0e43f // fcmgt 31, 1, 0
 	WORD $0x6e631c5f // bsl 31, 2, 3
 	WORD $0x4ebf1fe4 // orr 4, 31, 31
-	MOVD $constants<>+616(SB), R13
+	MOVD $constants<>+680(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x6ee0e43f // fcmgt 31, 1, 0
 	WORD $0x6e601c9f // bsl 31, 4, 0
@@ -4003,56 +3997,32 @@ TEXT ·neonf64Pow(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26881 // ldr q 1, 4, 2
-	MOVD $constants<>+464(SB), R13
+	MOVD $constants<>+528(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4ee28423 // add 3, 1, 2
 	VUSHR $52, V3.D2, V2.D2
-	MOVD $constants<>+472(SB), R13
+	MOVD $constants<>+536(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4ea41c45 // orr 5, 2, 4
-	MOVD $constants<>+480(SB), R13
+	MOVD $constants<>+544(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4ee2d4a4 // fsub 4, 5, 2
-	MOVD $constants<>+488(SB), R13
+	MOVD $constants<>+552(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e221c65 // and 5, 3, 2
-	MOVD $constants<>+496(SB), R13
+	MOVD $constants<>+560(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4ee284a3 // add 3, 5, 2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4ee2d465 // fsub 5, 3, 2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e62d466 // fadd 6, 3, 2
 	WORD $0x6e66fca2 // fdiv 2, 5, 6
 	WORD $0x6e62dc43 // fmul 3, 2, 2
-	MOVD $constants<>+504(SB), R13
-	VLD1R (R13), [V5.D2]
-	MOVD $constants<>+512(SB), R13
-	VLD1R (R13), [V6.D2]
-	WORD $0x4e63cca6 // fmla 6, 5, 3
-	MOVD $constants<>+520(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e63ccc5 // fmla 5, 6, 3
-	MOVD $constants<>+528(SB), R13
-	VLD1R (R13), [V6.D2]
-	WORD $0x4e63cca6 // fmla 6, 5, 3
-	MOVD $constants<>+536(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e63ccc5 // fmla 5, 6, 3
-	MOVD $constants<>+544(SB), R13
-	VLD1R (R13), [V6.D2]
-	WORD $0x4e63cca6 // fmla 6, 5, 3
-	MOVD $constants<>+552(SB), R13
-	VLD1R (R13), [V5.D2]
-	WORD $0x4e63ccc5 // fmla 5, 6, 3
-	MOVD $constants<>+560(SB), R13
-	VLD1R (R13), [V6.D2]
-	WORD $0x4e63cca6 // fmla 6, 5, 3
 	MOVD $constants<>+568(SB), R13
 	VLD1R (R13), [V5.D2]
-	WORD $0x4e63ccc5 // fmla 5, 6, 3
 	MOVD $constants<>+576(SB), R13
 	VLD1R (R13), [V6.D2]
 	WORD $0x4e63cca6 // fmla 6, 5, 3
@@ -4060,75 +4030,75 @@ next:
 	VLD1R (R13), [V5.D2]
 	WORD $0x4e63ccc5 // fmla 5, 6, 3
 	MOVD $constants<>+592(SB), R13
+	VLD1R (R13), [V6.D2]
+	WORD $0x4e63cca6 // fmla 6, 5, 3
+	MOVD $constants<>+600(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e63ccc5 // fmla 5, 6, 3
+	MOVD $constants<>+608(SB), R13
+	VLD1R (R13), [V6.D2]
+	WORD $0x4e63cca6 // fmla 6, 5, 3
+	MOVD $constants<>+616(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e63ccc5 // fmla 5, 6, 3
+	MOVD $constants<>+624(SB), R13
+	VLD1R (R13), [V6.D2]
+	WORD $0x4e63cca6 // fmla 6, 5, 3
+	MOVD $constants<>+632(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e63ccc5 // fmla 5, 6, 3
+	MOVD $constants<>+640(SB), R13
+	VLD1R (R13), [V6.D2]
+	WORD $0x4e63cca6 // fmla 6, 5, 3
+	MOVD $constants<>+648(SB), R13
+	VLD1R (R13), [V5.D2]
+	WORD $0x4e63ccc5 // fmla 5, 6, 3
+	MOVD $constants<>+656(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x6e65dc46 // fmul 6, 2, 5
 	WORD $0x4e63cc86 // fmla 6, 4, 3
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V2.D2]
-	MOVD $constants<>+600(SB), R13
+	MOVD $constants<>+664(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x6ee2e43f // fcmgt 31, 1, 2
 	WORD $0x6e631cdf // bsl 31, 6, 3
 	WORD $0x4ebf1fe4 // orr 4, 31, 31
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V2.D2]
-	MOVD $constants<>+608(SB), R13
+	MOVD $constants<>+672(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x6ee1e45f // fcmgt 31, 2, 1
 	WORD $0x6e641c7f // bsl 31, 3, 4
 	WORD $0x4ebf1fe5 // orr 5, 31, 31
-	MOVD $constants<>+616(SB), R13
+	MOVD $constants<>+680(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x6ee1e45f // fcmgt 31, 2, 1
 	WORD $0x6e611cbf // bsl 31, 5, 1
 	WORD $0x4ebf1fe3 // orr 3, 31, 31
 	WORD $0x6e60dc61 // fmul 1, 3, 0
-	MOVD $constants<>+320(SB), R13
+	MOVD $constants<>+384(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e62f423 // fmax 3, 1, 2
-	MOVD $constants<>+328(SB), R13
+	MOVD $constants<>+392(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1f462 // fmin 2, 3, 1
-	MOVD $constants<>+336(SB), R13
+	MOVD $constants<>+400(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4e61cc43 // fmla 3, 2, 1
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d464 // fsub 4, 3, 1
-	MOVD $constants<>+352(SB), R13
+	MOVD $constants<>+416(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+360(SB), R13
+	MOVD $constants<>+424(SB), R13
 	VLD1R (R13), [V5.D2]
 	WORD $0x4e65cc82 // fmla 2, 4, 5
 	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+368(SB), R13
-	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+376(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cc24 // fmla 4, 1, 2
-	MOVD $constants<>+384(SB), R13
-	VLD1R (R13), [V1.D2]
-	WORD $0x4e62cc81 // fmla 1, 4, 2
-	MOVD $constants<>+392(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cc24 // fmla 4, 1, 2
-	MOVD $constants<>+400(SB), R13
-	VLD1R (R13), [V1.D2]
-	WORD $0x4e62cc81 // fmla 1, 4, 2
-	MOVD $constants<>+408(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cc24 // fmla 4, 1, 2
-	MOVD $constants<>+416(SB), R13
-	VLD1R (R13), [V1.D2]
-	WORD $0x4e62cc81 // fmla 1, 4, 2
-	MOVD $constants<>+424(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e62cc24 // fmla 4, 1, 2
 	MOVD $constants<>+432(SB), R13
 	VLD1R (R13), [V1.D2]
-	WORD $0x4e62cc81 // fmla 1, 4, 2
 	MOVD $constants<>+440(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e62cc24 // fmla 4, 1, 2
@@ -4138,12 +4108,36 @@ next:
 	MOVD $constants<>+456(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e62cc24 // fmla 4, 1, 2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+464(SB), R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4e62cc81 // fmla 1, 4, 2
+	MOVD $constants<>+472(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cc24 // fmla 4, 1, 2
+	MOVD $constants<>+480(SB), R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4e62cc81 // fmla 1, 4, 2
+	MOVD $constants<>+488(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cc24 // fmla 4, 1, 2
+	MOVD $constants<>+496(SB), R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4e62cc81 // fmla 1, 4, 2
+	MOVD $constants<>+504(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cc24 // fmla 4, 1, 2
+	MOVD $constants<>+512(SB), R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4e62cc81 // fmla 1, 4, 2
+	MOVD $constants<>+520(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e62cc24 // fmla 4, 1, 2
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e62cc81 // fmla 1, 4, 2
 	WORD $0x6e61dc44 // fmul 4, 2, 1
 	VSHL $52, V3.D2, V1.D2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e62d483 // fadd 3, 4, 2
 	WORD $0x6e63dc22 // fmul 2, 1, 3
@@ -4162,57 +4156,57 @@ TEXT ·neonf64Sin(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
-	MOVD $constants<>+624(SB), R13
+	MOVD $constants<>+688(SB), R13
 	VLD1R (R13), [V1.D2]
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc02 // fmla 2, 0, 1
-	MOVD $constants<>+632(SB), R13
+	MOVD $constants<>+696(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e61d443 // fadd 3, 2, 1
-	MOVD $constants<>+632(SB), R13
+	MOVD $constants<>+696(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d462 // fsub 2, 3, 1
 	MOVD $constants<>+192(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d444 // fsub 4, 2, 1
-	MOVD $constants<>+640(SB), R13
+	MOVD $constants<>+704(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+648(SB), R13
+	MOVD $constants<>+712(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e62cc80 // fmla 0, 4, 2
 	WORD $0x4e61cc80 // fmla 0, 4, 1
 	WORD $0x6e60dc01 // fmul 1, 0, 0
-	MOVD $constants<>+656(SB), R13
+	MOVD $constants<>+720(SB), R13
 	VLD1R (R13), [V2.D2]
-	MOVD $constants<>+664(SB), R13
+	MOVD $constants<>+728(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+672(SB), R13
+	MOVD $constants<>+736(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+680(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+368(SB), R13
-	VLD1R (R13), [V2.D2]
-	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+688(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+400(SB), R13
-	VLD1R (R13), [V2.D2]
-	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+696(SB), R13
+	MOVD $constants<>+744(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
 	MOVD $constants<>+432(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+704(SB), R13
+	MOVD $constants<>+752(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+464(SB), R13
+	VLD1R (R13), [V2.D2]
+	WORD $0x4e61cc82 // fmla 2, 4, 1
+	MOVD $constants<>+760(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e61cc44 // fmla 4, 2, 1
+	MOVD $constants<>+496(SB), R13
+	VLD1R (R13), [V2.D2]
+	WORD $0x4e61cc82 // fmla 2, 4, 1
+	MOVD $constants<>+768(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e61cc44 // fmla 4, 2, 1
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
 	WORD $0x6e62dc01 // fmul 1, 0, 2
@@ -4233,57 +4227,57 @@ TEXT ·neonf64Cos(SB), NOSPLIT, $0-8
 	PCALIGN $32
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
-	MOVD $constants<>+624(SB), R13
+	MOVD $constants<>+688(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+456(SB), R13
+	MOVD $constants<>+520(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc02 // fmla 2, 0, 1
-	MOVD $constants<>+632(SB), R13
+	MOVD $constants<>+696(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4e61d443 // fadd 3, 2, 1
-	MOVD $constants<>+632(SB), R13
+	MOVD $constants<>+696(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d462 // fsub 2, 3, 1
-	MOVD $constants<>+456(SB), R13
+	MOVD $constants<>+520(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d444 // fsub 4, 2, 1
-	MOVD $constants<>+640(SB), R13
+	MOVD $constants<>+704(SB), R13
 	VLD1R (R13), [V1.D2]
-	MOVD $constants<>+648(SB), R13
+	MOVD $constants<>+712(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e62cc80 // fmla 0, 4, 2
 	WORD $0x4e61cc80 // fmla 0, 4, 1
 	WORD $0x6e60dc01 // fmul 1, 0, 0
-	MOVD $constants<>+656(SB), R13
+	MOVD $constants<>+720(SB), R13
 	VLD1R (R13), [V2.D2]
-	MOVD $constants<>+664(SB), R13
+	MOVD $constants<>+728(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+672(SB), R13
+	MOVD $constants<>+736(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+680(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+368(SB), R13
-	VLD1R (R13), [V2.D2]
-	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+688(SB), R13
-	VLD1R (R13), [V4.D2]
-	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+400(SB), R13
-	VLD1R (R13), [V2.D2]
-	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+696(SB), R13
+	MOVD $constants<>+744(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
 	MOVD $constants<>+432(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
-	MOVD $constants<>+704(SB), R13
+	MOVD $constants<>+752(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e61cc44 // fmla 4, 2, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+464(SB), R13
+	VLD1R (R13), [V2.D2]
+	WORD $0x4e61cc82 // fmla 2, 4, 1
+	MOVD $constants<>+760(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e61cc44 // fmla 4, 2, 1
+	MOVD $constants<>+496(SB), R13
+	VLD1R (R13), [V2.D2]
+	WORD $0x4e61cc82 // fmla 2, 4, 1
+	MOVD $constants<>+768(SB), R13
+	VLD1R (R13), [V4.D2]
+	WORD $0x4e61cc44 // fmla 4, 2, 1
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e61cc82 // fmla 2, 4, 1
 	WORD $0x6e62dc01 // fmul 1, 0, 2
@@ -4305,52 +4299,28 @@ TEXT ·neonf64Tanh(SB), NOSPLIT, $0-8
 next:
 	WORD $0x3ce26880 // ldr q 0, 4, 2
 	WORD $0x4e60d401 // fadd 1, 0, 0
-	MOVD $constants<>+712(SB), R13
+	MOVD $constants<>+776(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4e60f422 // fmax 2, 1, 0
-	MOVD $constants<>+720(SB), R13
+	MOVD $constants<>+784(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4ee0f441 // fmin 1, 2, 0
-	MOVD $constants<>+336(SB), R13
+	MOVD $constants<>+400(SB), R13
 	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V2.D2]
 	WORD $0x4e60cc22 // fmla 2, 1, 0
-	MOVD $constants<>+344(SB), R13
+	MOVD $constants<>+408(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4ee0d443 // fsub 3, 2, 0
-	MOVD $constants<>+352(SB), R13
+	MOVD $constants<>+416(SB), R13
 	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+360(SB), R13
+	MOVD $constants<>+424(SB), R13
 	VLD1R (R13), [V4.D2]
 	WORD $0x4e64cc61 // fmla 1, 3, 4
 	WORD $0x4e60cc61 // fmla 1, 3, 0
-	MOVD $constants<>+368(SB), R13
-	VLD1R (R13), [V0.D2]
-	MOVD $constants<>+376(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+384(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+392(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+400(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+408(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+416(SB), R13
-	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
-	MOVD $constants<>+424(SB), R13
-	VLD1R (R13), [V3.D2]
-	WORD $0x4e61cc03 // fmla 3, 0, 1
 	MOVD $constants<>+432(SB), R13
 	VLD1R (R13), [V0.D2]
-	WORD $0x4e61cc60 // fmla 0, 3, 1
 	MOVD $constants<>+440(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4e61cc03 // fmla 3, 0, 1
@@ -4360,16 +4330,40 @@ next:
 	MOVD $constants<>+456(SB), R13
 	VLD1R (R13), [V3.D2]
 	WORD $0x4e61cc03 // fmla 3, 0, 1
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+464(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+472(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+480(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+488(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+496(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+504(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+512(SB), R13
+	VLD1R (R13), [V0.D2]
+	WORD $0x4e61cc60 // fmla 0, 3, 1
+	MOVD $constants<>+520(SB), R13
+	VLD1R (R13), [V3.D2]
+	WORD $0x4e61cc03 // fmla 3, 0, 1
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4e61cc60 // fmla 0, 3, 1
 	WORD $0x6e60dc23 // fmul 3, 1, 0
 	VSHL $52, V2.D2, V0.D2
-	MOVD $constants<>+312(SB), R13
+	MOVD $constants<>+376(SB), R13
 	VLD1R (R13), [V1.D2]
 	WORD $0x4ee1d402 // fsub 2, 0, 1
 	WORD $0x4e63cc02 // fmla 2, 0, 3
-	MOVD $constants<>+584(SB), R13
+	MOVD $constants<>+648(SB), R13
 	VLD1R (R13), [V0.D2]
 	WORD $0x4e60d441 // fadd 1, 2, 0
 	WORD $0x6e61fc40 // fdiv 0, 2, 1

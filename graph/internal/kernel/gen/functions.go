@@ -100,7 +100,20 @@ func (b *body) exp(x value) value {
 	return b.do(mul, scale, b.do(add, rest, b.number(1)))
 }
 
+// In single precision, tanh(x)/x is a ratio of polynomials in x², fitted for the
+// least relative error (1.2e-8) up to 8.5.
+var tanhFit = [2][5]float64{
+	{1, 0.134158597, 0.00353707884, 2.12993889e-05, 1.43330302e-08},
+	{1, 0.46749186, 0.0260344922, 0.000335377284, 8.17189073e-07},
+}
+
 func (b *body) tanh(x value) value {
+	if b.size == 4 {
+		x = b.clamp(x, -8.5, 8.5)
+		square := b.do(mul, x, x)
+		side := func(i int) value { return b.series(square, 5, func(k float64) float64 { return tanhFit[i][int(k)] }) }
+		return b.do(div, b.do(mul, x, side(0)), side(1))
+	}
 	scale, rest := b.exponential(b.clamp(b.do(add, x, x), -40, 40))
 	expm1 := b.fma(scale, rest, b.do(sub, scale, b.number(1)))
 	return b.do(div, expm1, b.do(add, expm1, b.number(2)))
