@@ -17,6 +17,7 @@ package graph
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Graph owns the nodes and weights of one model.
@@ -150,4 +151,9 @@ func Needed(roots ...*Node) (order []*Node) {
 		visit(n)
 	}
 	return order
+}
+
+// Uses tells whether n is, or depends on, any of the others.
+func (n *Node) Uses(others ...*Node) bool {
+	return slices.ContainsFunc(Needed(n), func(m *Node) bool { return slices.Contains(others, m) })
 }

@@ -12,10 +12,11 @@ tables:
     folder: protocol
     notes:
       - "From the authors' slides: the equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
-      - "From the code of their earlier method, DAS: six tanh layers of 32, float32, Adam, five stages of about 1,000 points, and the measures of error."
+      - "From the code of their earlier method, DAS: six tanh layers of 32, float32, Adam, five stages, and the measures of error."
       - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
       - "Changed: Adam's rate peaks at 3e-3 (6e-3 in 10-D) and decays, where the DAS code holds it at 1e-4."
       - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
+      - "Changed: DAS draws 10,240 points a stage, not 1,000, which it overfits. DAS-R keeps a quarter of them uniform, and in 2-D weighs them by 1/p."
       - "Changed: β is 2e-5 in 10-D. At the slides' β = 10 the flow does not find the peak; see the β study."
       - "Changed: the flow's couplings are splines on the box, where KRnet's are affine."
     set: &protocol
@@ -39,12 +40,14 @@ tables:
       - {label: RAD, set: {sampler.method: rad}}
       - label: DAS-G
         published: DAS-G
-        set: {sampler: &das {method: das-g, stages: 5, size: 2, flow_steps: 500, uniform_share: 0, sequence: uniform}}
+        set: {sampler: &das {method: das-g, stages: 5, size: 20, flow_steps: 500, uniform_share: 0, sequence: uniform}}
         quick: {sampler.flow_steps: 50}
       - label: DAS-R
         published: DAS-R
-        set: {sampler: {<<: *das, method: das-r}}
+        set: {sampler: {<<: *das, method: das-r, uniform_share: 0.25, importance: 1}}
         quick: {sampler.flow_steps: 50}
+        problems: &unweighted
+          nonlinear-10d: {set: {sampler.importance: 0}}
       - label: AAS
         published: AAS
         set:
@@ -70,8 +73,7 @@ tables:
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
       - label: RAD
         set: {sampler: {method: rad, importance: 1}}
-        problems: &unweighted
-          nonlinear-10d: {set: {sampler.importance: 0}}
+        problems: *unweighted
       - label: DAS-G
         published: DAS-G
         set: {sampler: {method: das-g, importance: 0.5}}

@@ -227,9 +227,9 @@ func (t trial) measure(name string, m metric) float64 {
 	})
 }
 
-// trouble returns the status with its reasons.
+// trouble returns the status with its reasons. Those of an unreliable seed are left to runs.csv.
 func (t trial) trouble() string {
-	if len(t.reasons) == 0 {
+	if len(t.reasons) == 0 || t.status == rundir.Unreliable {
 		return string(t.status)
 	}
 	return string(t.status) + " (" + strings.Join(t.reasons, "; ") + ")"

@@ -56,16 +56,16 @@ func (t *Trainer) Assess() (residuals []Residual, doubts []string, err error) {
 				r.Relative = r.RMS / max(pde.RMS(out[len(b.Terms)+i]), yardstick)
 			}
 			residuals = append(residuals, r)
-			doubt := func(format string, value float64) { doubts = append(doubts, describe(b, i)+fmt.Sprintf(format, value)) }
+			doubt := func(what string) { doubts = append(doubts, fmt.Sprintf("%q (%s) %s", term.Value, b.Name, what)) }
 			switch {
 			case !finite(floats.Sum(out[i])):
-				doubts = append(doubts, describe(b, i)+" is not finite at some fresh points")
+				doubt("is not finite at some fresh points")
 			case r.Relative > limit:
-				doubt(" is off by %.2g%% of the size of its terms", 100*r.Relative)
+				doubt(fmt.Sprintf("is off by %.0f%% of the size of its terms", 100*r.Relative))
 			case k == 0 && r.Relative*cycles > driftLimit:
-				doubt(" has a small residual, but one that can add up to a wrong solution over the %.0f time scales of this span", cycles)
+				doubt(fmt.Sprintf("has a small residual, but it can add up to a wrong solution over the %.0f time scales of this span", cycles))
 			case k == 0 && t.missesSource(program, i):
-				doubts = append(doubts, describe(b, i)+" does not hold where its source is strongest, so the points have missed a peak")
+				doubt("does not hold where its source is strongest, so the points have missed a peak")
 			}
 		}
 	}

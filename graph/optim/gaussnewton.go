@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(func() Options {
-		return &GaussNewton{Stage: Stage{Steps: 150}, Redraw: 1, Damping: 1e-6, Geodesic: true}
+		return &GaussNewton{Stage: Stage{Steps: 150}, Redraw: 1, Damping: 1e-6, Settle: 0.06, Geodesic: true}
 	})
 }
 
@@ -22,6 +22,7 @@ type GaussNewton struct {
 	Stage    `yaml:",inline"`
 	Redraw   int     `yaml:"redraw" min:"1" doc:"Steps for which a set of points is kept."`
 	Damping  float64 `yaml:"damping" above:"0" doc:"First damping, relative to the mean diagonal of JᵀJ."`
+	Settle   float64 `yaml:"settle" min:"0" max:"1" doc:"Share of the steps, at the end, that shrink so as to average out the chance in each set of points."`
 	Geodesic bool    `yaml:"geodesic" doc:"Bend each step along the curvature of the residuals (geodesic acceleration)."`
 }
 
@@ -49,6 +50,7 @@ func (o *GaussNewton) New(m *machine.Machine, g *graph.Graph) Optimizer {
 
 type gaussNewton struct {
 	*GaussNewton
+	done                            int
 	damping                         float64
 	normal                          *dense.Normal
 	panel                           [][]float64
@@ -78,14 +80,19 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 		floats.ScaleTo(n.velocity, -1, n.gradient)
 		n.normal.Solve(n.velocity)
 		promised := -floats.Dot(n.velocity, n.gradient) + n.damping*scale*floats.Dot(n.velocity, n.velocity)
+		share := n.share()
+		floats.Scale(share, n.velocity)
 		if n.Geodesic && !n.accelerate(weights, f) {
 			continue
 		}
 		n.ahead = f.Residuals(floats.AddTo(n.trial, weights, n.velocity), n.ahead)
 		// A second factor is cheaper than a new JᵀJ, so a poor step is not worth taking.
-		if gain := (loss - floats.Dot(n.ahead, n.ahead)) / promised; gain > 0.25 {
+		if gain := (loss - floats.Dot(n.ahead, n.ahead)) / (promised * share * (2 - share)); gain > 0.25 {
 			copy(weights, n.trial)
-			n.damping = max(n.damping*min(1.5, max(0.4, 1-math.Pow(2*gain-1, 3))), least)
+			n.done++
+			if share == 1 {
+				n.damping = max(n.damping*min(1.5, max(0.4, 1-math.Pow(2*gain-1, 3))), least)
+			}
 			return loss, ""
 		}
 	}
@@ -108,4 +115,12 @@ func (n *gaussNewton) accelerate(weights []float64, f LeastSquares) bool {
 	return small
 }
 
-func (n *gaussNewton) Persist(s state.Store) { s.Float("damping", &n.damping) }
+// share returns how much of the step to take: all, and then 2/3, 2/4, 2/5 and so on.
+func (n *gaussNewton) share() float64 {
+	return 2 / max(2, float64(n.done+3)-math.Ceil((1-n.Settle)*float64(n.Steps)))
+}
+
+func (n *gaussNewton) Persist(s state.Store) {
+	s.Float("damping", &n.damping)
+	s.Int("steps", &n.done)
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -134,6 +135,11 @@ func (s *Scope) differentiate(v value, order int, xs []*graph.Node, operator fun
 	}
 	if v.order[nil] += order; v.order[nil] > MaxOrder {
 		return v, fmt.Errorf("derivatives go up to order %d, and this has order %d", MaxOrder, v.order[nil])
+	}
+	for _, jump := range s.jumps {
+		if jump.Uses(xs...) && slices.ContainsFunc(v.nodes, func(n *graph.Node) bool { return n.Uses(jump) }) {
+			return v, errors.New("sign has no derivative at its jump; smooth it, as in tanh(100*x)")
+		}
 	}
 	var err error
 	v = v.apply(func(n *graph.Node) *graph.Node {

@@ -36,7 +36,7 @@ func TestValues(t *testing.T) {
 		"atan2(y, x)": math.Atan2(y, x), "atan2(x, y)": math.Atan2(x, y), "atan2(y, -x)": math.Atan2(y, -x), "atan2(-x, y)": math.Atan2(-x, y),
 		"u_x": 3 * x * x * sin * time, "u_xxy": 6 * x * cos * time, "d(u, t, x)": 3 * x * x * sin, "d(abs(y), y)": -1,
 		"lap(u)": (6*x - x*x*x) * sin * time, "div(t*grad(u))": (6*x - x*x*x) * sin * time * time, "lap(lap(u))": (x*x*x - 12*x) * sin * time,
-		"dn(u)": (0.6*3*x*x*sin + 0.8*x*x*x*cos) * time,
+		"d(sign(y)*x, x)": -1, "dn(u)": (0.6*3*x*x*sin + 0.8*x*x*x*cos) * time,
 	} {
 		s := testScope()
 		n, err := s.Scalar(input.Text{Value: text})
@@ -56,7 +56,7 @@ var faults = map[string]string{
 	"2x": "with *", "2 x": "with *", "2(x+1)": "with *", "(x)(y)": "with *", "2exp(x)": "with *", "x²": "with ^", "x//2": "one /", "x % 2": "no meaning",
 	"−x": "minus sign", "u''": "u_x", "x < 1": "no meaning", "x and y": "no meaning", "x.y": "no meaning", "": "missing", "sin(x": "parentheses",
 	"x y": "unexpected", "sine(x)": `did you mean "sin`, "u(x)": "not a function", "sin(x, y)": "2 arguments", "pii": `did you mean "pi"`,
-	"u_z": "not a coordinate", "d(u, 2)": "single coordinates", "a": "a → b → a", "broken": "f.yaml:9", "1/0": "not a finite", "x*log(0)": "not a finite",
+	"div(sign(x)*grad(u))": "jump", "u_z": "not a coordinate", "d(u, 2)": "single coordinates", "a": "a → b → a", "broken": "f.yaml:9", "1/0": "not a finite", "x*log(0)": "not a finite",
 	"r": "vector of 2", "r + [1, 2, 3]": "do not combine", "grad(r)": "scalar", "div(x)": "2 components", "u_xxxxxxx": "order 6", "1 + manufactured": "whole right side",
 	strings.Repeat("-", 300) + "x": "nest", strings.Repeat("x+", 6000) + "x": "characters",
 }

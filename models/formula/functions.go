@@ -27,7 +27,7 @@ var functions = map[string]function{
 	"tan":   unary(func(x node) node { return x.Sin().Div(x.Cos()) }),
 	"cosh":  unary(cosh),
 	"sinh":  unary(func(x node) node { return x.Tanh().Mul(cosh(x)) }),
-	"sign":  unary(sign),
+	"sign":  {1, 1, func(s *Scope, args []value) (value, error) { return args[0].apply(s.sign), nil }},
 	"atan2": {2, 2, func(_ *Scope, args []value) (value, error) { return combine(args[0], args[1], atan2) }},
 	"min":   folding(node.Min, MaxLength), "max": folding(node.Max, MaxLength),
 	"sum": folding(node.Add, 1), "prod": folding(node.Mul, 1),
@@ -71,9 +71,11 @@ func folding(f func(a, b node) node, most int) function {
 
 func cosh(x node) node { return x.Exp().Add(x.Neg().Exp()).Scale(0.5) }
 
-func sign(x node) node {
-	g := x.Graph()
-	return x.Below(g.Const(0), g.Const(-1), g.Const(0).Below(x, g.Const(1), g.Const(0)))
+func (s *Scope) sign(x node) node {
+	g := s.graph
+	jump := x.Below(g.Const(0), g.Const(-1), g.Const(0).Below(x, g.Const(1), g.Const(0)))
+	s.jumps = append(s.jumps, jump)
+	return jump
 }
 
 // atan2 divides by the larger argument, so that it and its derivatives are finite off the origin.

@@ -27,7 +27,8 @@ type Scope struct {
 	coordinates map[string]*graph.Node
 	values      map[string]value
 	definitions map[string]input.Text
-	open        []string // the definitions being worked out
+	open        []string      // the definitions being worked out
+	jumps       []*graph.Node // the results of sign
 	depth       int
 }
 

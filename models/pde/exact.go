@@ -62,7 +62,7 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 		in := b.Points(points)
 		b.Sample(p.Domain, b.Sequence(p.Domain, 0), in)
 		for t, term := range b.Terms {
-			if uses(term.Residual, missing...) {
+			if term.Residual.Uses(missing...) {
 				continue
 			}
 			single := &Block{place, []Term{term}, b.inputs}

@@ -20,17 +20,17 @@ func (p *Problem) checkPosed(keys []input.Text) error {
 		all = append(all, b.Terms...)
 	}
 	for _, t := range all {
-		if !uses(t.Residual, w.amplitudes...) {
+		if !t.Residual.Uses(w.amplitudes...) {
 			return t.Errorf("%q involves no unknown; the unknowns are %s", t.Value, strings.Join(p.Unknowns, ", "))
 		}
 	}
 	for j, u := range p.Spec.Unknowns {
-		if !slices.ContainsFunc(equations, func(t Term) bool { return uses(t.Residual, w.amplitudes[j]) }) {
+		if !slices.ContainsFunc(equations, func(t Term) bool { return t.Residual.Uses(w.amplitudes[j]) }) {
 			return u.Errorf("the unknown %s is in no equation", u.Value)
 		}
 	}
 	for i, k := range p.Spec.Parameters {
-		if !slices.ContainsFunc(all, func(t Term) bool { return uses(t.Residual, w.parameters[i]) }) {
+		if !slices.ContainsFunc(all, func(t Term) bool { return t.Residual.Uses(w.parameters[i]) }) {
 			return k.Key.Errorf("the parameter %s is in no equation or condition", k.Key.Value)
 		}
 	}

@@ -192,7 +192,7 @@ func (s scaler) balance(j int) {
 // negligible is the ratio to its offset below which an amplitude is taken for rounding error.
 const negligible = 1e-13
 
-func (d demand) involves(j int) bool { return uses(d.Terms[d.term].Residual, d.probe.amplitudes[j]) }
+func (d demand) involves(j int) bool { return d.Terms[d.term].Residual.Uses(d.probe.amplitudes[j]) }
 
 func (d demand) unknowns() (count int) {
 	for j := range d.probe.amplitudes {

@@ -102,10 +102,6 @@ func (s *system) bind(outputs, parameters []*graph.Node) error {
 	return nil
 }
 
-func uses(n *graph.Node, others ...*graph.Node) bool {
-	return slices.ContainsFunc(graph.Needed(n), func(m *graph.Node) bool { return slices.Contains(others, m) })
-}
-
 func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
 	b := &Block{Place: place, inputs: slices.Clone(s.x)}
 	for _, text := range place.equations {
@@ -118,7 +114,7 @@ func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
 			if len(equations) > 1 {
 				t.Value = fmt.Sprintf("%s [%d]", t.Value, i+1)
 			}
-			if uses(e.Residual, s.normal...) {
+			if e.Residual.Uses(s.normal...) {
 				if place.Surface == nil || place.Name == domain.Initial {
 					return nil, text.Errorf("dn needs a boundary, and %q holds under %s", text.Value, place.Name)
 				}
