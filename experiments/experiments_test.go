@@ -61,7 +61,7 @@ func TestThePapersGraphsMatchTheTapeAndDifferences(t *testing.T) {
 				graphtest.MatchesDifferences(t, m.Graph, p, trainer.Weights, in, func(out [][]float64) (cost float64) {
 					for i, residuals := range out {
 						for _, r := range residuals {
-							cost += math.Pow(factors[i]*r, 2)
+							cost += factors[i] * factors[i] * r * r
 						}
 					}
 					return cost

@@ -12,7 +12,7 @@ tables:
     folder: protocol
     notes:
       - "From the authors' slides: the equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
-      - "From the code of their earlier method, DAS: six tanh layers of 32, float32, Adam, five stages, and the measures of error."
+      - "From the code of their earlier method, DAS: six tanh layers of 32, six couplings of width 24, float32, Adam, five stages, and the measures of error."
       - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
       - "Changed: Adam's rate peaks at 3e-3 (6e-3 in 10-D) and decays, where the DAS code holds it at 1e-4."
       - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
@@ -40,7 +40,8 @@ tables:
       - {label: RAD, set: {sampler.method: rad}}
       - label: DAS-G
         published: DAS-G
-        set: {sampler: &das {method: das-g, stages: 5, size: 20, flow_steps: 500, uniform_share: 0, sequence: uniform}}
+        set: {sampler: &das {method: das-g, stages: 5, size: 20, flow_steps: 500, uniform_share: 0, sequence: uniform,
+                             flow: &krnet {layers: 6, width: 24}}}
         quick: {sampler.flow_steps: 50}
       - label: DAS-R
         published: DAS-R
@@ -53,7 +54,7 @@ tables:
         set:
           sampler: &printed
             {method: aas, beta: 20, penalty: gradient, normalize: false, coverage: 0, tempering: 0, anchor: false,
-             importance: 0, uniform_share: 0, sequence: uniform, rate: 1e-3}
+             importance: 0, uniform_share: 0, sequence: uniform, rate: 1e-3, flow: *krnet}
         problems:
           nonlinear-10d: {set: {sampler.beta: 2e-5}}
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -262,7 +263,7 @@ func FuzzParse(f *testing.F) {
 		}
 		c, err := Parse("a.yaml", []byte(text), set)
 		if err != nil {
-			if _, ok := err.(*input.Error); !ok {
+			if _, ok := errors.AsType[*input.Error](err); !ok {
 				t.Fatalf("%T: %v", err, err)
 			}
 			return

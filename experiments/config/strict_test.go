@@ -26,7 +26,7 @@ var wrongFiles = []struct {
 	{"# only a comment\n", 1, "empty"},
 	{"- a\n", 1, "key: value"},
 	{"seed: 1\n", 1, "problem.equations is missing"},
-	{minimal + "netwrok: {width: 3}", 4, `did you mean "network"`},
+	{minimal + "netwerk: {width: 3}", 4, `did you mean "network"`},
 	{minimal + "network:\n  widht: 3", 5, `did you mean "width"`},
 	{minimal + "activation: sin", 4, "network.activation"},
 	{minimal + "seed: 1\nseed: 2", 5, "duplicate key"},

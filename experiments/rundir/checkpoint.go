@@ -41,7 +41,7 @@ func (d *Dir) LoadCheckpoint() (s state.Snapshot, warning string, err error) {
 	case previous == nil:
 		return s, fmt.Sprintf("%v; resuming from the checkpoint before it", newest), nil
 	}
-	return nil, "", fmt.Errorf("no checkpoint can be read; to start afresh, delete %s\n  %v\n  %v", d.Path, newest, previous)
+	return nil, "", fmt.Errorf("no checkpoint can be read; to start afresh, delete %s\n  %w\n  %w", d.Path, newest, previous)
 }
 
 func loadCheckpoint(path string) (state.Snapshot, error) {

@@ -156,7 +156,7 @@ func (t *Trainer) fitsFloat32() bool {
 	d, sizes := t.Model.Domain, slices.Concat(slices.Concat(t.Scaling.Size...), t.Scaling.Amplitude)
 	for c := range d.Min {
 		side := d.Max[c] - d.Min[c]
-		if sizes = append(sizes, math.Pow(side, 3)); math.Abs(d.Min[c]) > offsetRatio*side {
+		if sizes = append(sizes, side*side*side); math.Abs(d.Min[c]) > offsetRatio*side {
 			return false
 		}
 	}

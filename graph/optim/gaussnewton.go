@@ -91,7 +91,8 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 			copy(weights, n.trial)
 			n.done++
 			if share == 1 {
-				n.damping = max(n.damping*min(1.5, max(0.4, 1-math.Pow(2*gain-1, 3))), least)
+				excess := 2*gain - 1
+				n.damping = max(n.damping*min(1.5, max(0.4, 1-excess*excess*excess)), least)
 			}
 			return loss, ""
 		}

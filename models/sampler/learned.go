@@ -22,7 +22,7 @@ type Learning struct {
 	Sequence     string       `yaml:"sequence" enum:"sobol,uniform" doc:"The points that are pushed through the flow."`
 }
 
-var defaultLearning = Learning{flow.Options{Layers: 6, Width: 24, Cells: 3, Blocks: 1}, 4e-3, 0.25, "sobol"}
+var defaultLearning = Learning{flow.Options{Layers: 4, Width: 16, Cells: 3, Blocks: 1}, 4e-3, 0.25, "sobol"}
 
 // learned is a flow restricted to the domain and mixed with uniform points.
 // Its densities are relative to the uniform one on the domain.

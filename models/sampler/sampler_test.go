@@ -31,7 +31,7 @@ func testEnv(t *testing.T, dim int, hole bool, steps int, squares func(point []f
 	if err != nil {
 		t.Fatal(err)
 	}
-	field := func(x [][]float64, values []float64) error {
+	var field Field = func(x [][]float64, values []float64) error {
 		for i := range values {
 			values[i] = squares(point(x, i))
 		}

@@ -1,4 +1,4 @@
-# The weight of the penalty, with the paper's reward (coverage 0, where β = 0 collapses) and with ours.
+# The paper's reward (coverage 0) against ours, at several weights of the penalty.
 base: ablations/base
 sweep:
   seeds: 3
