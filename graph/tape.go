@@ -115,13 +115,16 @@ func (o operation) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 	case Outer:
 		rows(result, n.Args[0].Width).Mul(args[0].T(), args[1])
 	default:
-		x := make([]float64, len(args))
-		result.Apply(func(i, j int, _ float64) float64 {
-			for k, a := range args {
-				x[k] = a.At(i, j)
+		x, out, in := make([]float64, len(args)), result.RawMatrix().Data, make([][]float64, len(args))
+		for k, v := range values {
+			in[k] = data(v)
+		}
+		for i := range out {
+			for k := range x {
+				x[k] = in[k][i]
 			}
-			return n.scalar(x)
-		}, result)
+			out[i] = n.scalar(x)
+		}
 	}
 	return n.tensor(result.RawMatrix().Data), nil
 }

@@ -22,7 +22,7 @@ type Residual struct {
 }
 
 // The relative residuals above which a solution is unreliable. Data may be noisy, and conditions may jump.
-const equationLimit, conditionLimit, observationLimit, driftLimit = 0.02, 0.05, 0.3, 0.2
+const equationLimit, conditionLimit, observationLimit, driftLimit = 0.02, 0.05, 0.3, 0.04
 
 // Assess computes the residuals on fresh points, and gives the reasons, if any,
 // to doubt the solution. It uses no known solution.
