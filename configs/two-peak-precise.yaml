@@ -1,6 +1,5 @@
-# two-peak, trained for longer on a larger network.
+# two-peak, with a long stage of self-scaled Broyden.
 base: two-peak
-network: {width: 20, depth: 8}
 optimizers:
-  - {method: soap, steps: 10000}
-  - {method: gauss-newton, steps: 250}
+  - {method: soap, steps: 6000, rate: 0.01}
+  - {method: broyden, steps: 16000, points: 3072}

@@ -14,10 +14,10 @@ tables:
       - "From the authors' slides: the equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
       - "From the code of their earlier method, DAS: six tanh layers of 32, six couplings of width 24, float32, Adam, five stages, and the measures of error."
       - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
-      - "Changed: Adam's rate peaks at 3e-3 (6e-3 in 10-D) and decays, where the DAS code holds it at 1e-4."
+      - "Changed: Adam's rate peaks at 3e-3 and decays, where the DAS code holds it at 1e-4. In 10-D it peaks at 1e-2, with a momentum of 0.98."
       - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
       - "Changed: DAS draws 10,240 points a stage, not 1,000, which it overfits. DAS-R keeps a quarter of them uniform, and in 2-D weighs them by 1/p."
-      - "Changed: β is 2e-5 in 10-D. At the slides' β = 10 the flow does not find the peak; see the β study."
+      - "Changed: β is 2e-6 in 10-D. At the slides' β = 10 the flow does not find the peak; see the β study."
       - "Changed: the flow's couplings are splines on the box, where KRnet's are affine."
     set: &protocol
       network: {width: 32, depth: 6, activation: tanh, initial_scale: 4, initial_bias: 1, output_scale: 1}
@@ -31,7 +31,7 @@ tables:
       peak: {}
       two-peak: {}
       nonlinear-10d:
-        set: &ten {network.initial_scale: 1, network.initial_bias: 0, weights.boundary: 100, optimizers.0.rate: 6e-3}
+        set: &ten {network.initial_scale: 1, network.initial_bias: 0, weights.boundary: 100, optimizers.0.rate: 1e-2, optimizers.0.beta1: 0.98}
         quick: {optimizers.0.steps: 2000}
     rows:
       - {label: PINN, published: PINN, set: {sampler.method: fixed}}
@@ -56,7 +56,7 @@ tables:
             {method: aas, beta: 20, penalty: gradient, normalize: false, coverage: 0, tempering: 0, anchor: false,
              importance: 0, uniform_share: 0, sequence: uniform, rate: 1e-3, flow: *krnet}
         problems:
-          nonlinear-10d: {set: {sampler.beta: 2e-5}}
+          nonlinear-10d: {set: {sampler.beta: 2e-6}}
 
   - title: Our defaults
     folder: defaults
