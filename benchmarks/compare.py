@@ -15,6 +15,7 @@ SHAPES = [  # dimensions, width, depth, points, precision
     (2, 32, 6, 512, "float32"),
     (10, 64, 6, 5000, "float32"),
     (1, 20, 2, 256, "float32"),
+    (2, 32, 6, 1000, "float32"),
     (2, 20, 4, 2000, "float64"),
     (2, 32, 3, 50000, "float32"),
     (3, 50, 4, 10000, "float32"),

@@ -71,6 +71,7 @@ func TestWrongInputGetsStatus2WithFileLineAndCause(t *testing.T) {
 		{"= f", "= ff", "5", `did you mean "f"`},
 		{"= f", "= x²", "5", "^"},
 		{"= f", "= x//2", "5", "one /"},
+		{"= f", "= ln(x)", "5", "as log"},
 		{"= f", "= manufactured", "5", "exact"},
 		{"= f", "= dn(u)", "5", "needs a boundary"},
 		{"lap(u) = f", "lap(u)", "5", "= sign"},

@@ -31,6 +31,7 @@ var slips = []struct {
 	{regexp.MustCompile(`[×·⋅]`), "write a product with *"},
 	{regexp.MustCompile(`['′″]`), "write a derivative as u_x or d(u, x)"},
 	{regexp.MustCompile(`[∇∂∆]`), "use grad, div, lap or d"},
+	{regexp.MustCompile(`\bln\s*\(`), "write the natural logarithm as log"},
 	{regexp.MustCompile(`=`), "= may stand only once, between the sides of an equation"},
 	{regexp.MustCompile(`\.\.|[^\pL\d\s_.,+\-*/^()\[\]]`), "it has no meaning in a formula"},
 	{regexp.MustCompile(`(?:^|[^\pL\d_.])[\d.]+(?:[eE][+-]?\d+)?(?:\s*\(|\s+\pL|[^\PLeE]|[eE][^\d+-])|\)\s*[\pL\d(]`), "write a product with *, as in 2*x"},
