@@ -8,6 +8,7 @@ import (
 
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/models/domain"
 )
 
@@ -63,6 +64,29 @@ func TestATrivialSolutionIsUnreliable(t *testing.T) {
 	r, _ := solve(t, pitfall("seed"), "problem.equations=[-lap(u) = 5*pi^2*u]", "optimizers=[{method: adam, steps: 10}]")
 	if r.Status != rundir.Unreliable || !strings.Contains(strings.Join(r.Reasons, " "), "trivial") {
 		t.Errorf("%s: %v", r.Status, r.Reasons)
+	}
+}
+
+// The solution of one equation is judged as that of another, whose source differs by a constant far below its peak.
+func TestAOneSidedResidualIsUnreliable(t *testing.T) {
+	trainer := func(shift string) *train.Trainer {
+		return newTrainer(t, must(config.Parse("bump.yaml", []byte(`
+problem:
+  coordinates: {x: [-1, 1]}
+  equations: [-u_xx = (800 - 640000*x^2)*exp(-400*x^2) + `+shift+`]
+  conditions: {boundary: u = 0}
+`), "optimizers.0.steps=1000", "optimizers.1.steps=10")), 0, nil)
+	}
+	solved, shifted := trainer("0"), trainer("0.1")
+	for !solved.Done() {
+		if err := solved.Step(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	copy(shifted.Weights, solved.Weights)
+	_, none, _ := solved.Assess()
+	if _, doubts, _ := shifted.Assess(); len(none) > 0 || !strings.Contains(strings.Join(doubts, " "), "mean residual") {
+		t.Errorf("the doubts are %q and %q", none, doubts)
 	}
 }
 

@@ -134,7 +134,7 @@ func (s scaler) demands() (all []demand) {
 				s.Peaks[t] = nil
 			}
 			sharp := demand{g, t, size, g.sharpness(t, s.Offset, peak, size)}
-			all = append(all, sharp, demand{g, t, steady(forcing), nil})
+			all = append(all, sharp, demand{g, t, Steady(forcing), nil})
 		}
 	}
 	return all
@@ -237,8 +237,8 @@ func (s scaler) amplitudeFor(j int, d demand) float64 {
 	return math.Exp(high)
 }
 
-// steady returns the size of a sample's mean, or zero if chance could explain it.
-func steady(values []float64) float64 {
+// Steady returns the size of a sample's mean, or zero if chance could explain it.
+func Steady(values []float64) float64 {
 	mean, spread := stat.MeanStdDev(values, nil)
 	if math.Abs(mean) < 1.5*stat.StdErr(spread, float64(len(values))) {
 		return 0
