@@ -16,8 +16,8 @@ tables:
       - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
       - "Changed: Adam's rate peaks at 3e-3 and decays, where the DAS code holds it at 1e-4. In 10-D it peaks at 1e-2, with a momentum of 0.98."
       - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
-      - "Changed: DAS draws 10,240 points a stage, not 1,000, which it overfits. DAS-R keeps a quarter of them uniform, and in 2-D weighs them by 1/p."
-      - "Changed: β is 2e-6 in 10-D. At the slides' β = 10 the flow does not find the peak; see the β study."
+      - "Changed: DAS draws 10,240 points a stage, not 1,000, which it overfits. DAS-R keeps a quarter of them uniform, and weighs them by 1/p, or in 10-D by its fourth root."
+      - "Changed: β is 2e-6 in 10-D. At the slides' β = 10 the flow does not find the peak; see the beta study."
       - "Changed: the flow's couplings are splines on the box, where KRnet's are affine."
     set: &protocol
       network: {width: 32, depth: 6, activation: tanh, initial_scale: 4, initial_bias: 1, output_scale: 1}
@@ -47,8 +47,8 @@ tables:
         published: DAS-R
         set: {sampler: {<<: *das, method: das-r, uniform_share: 0.25, importance: 1}}
         quick: {sampler.flow_steps: 50}
-        problems: &unweighted
-          nonlinear-10d: {set: {sampler.importance: 0}}
+        problems:
+          nonlinear-10d: {set: {sampler.importance: 0.25}}
       - label: AAS
         published: AAS
         set:
@@ -74,7 +74,8 @@ tables:
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
       - label: RAD
         set: {sampler: {method: rad, importance: 1}}
-        problems: *unweighted
+        problems: &unweighted
+          nonlinear-10d: {set: {sampler.importance: 0}}
       - label: DAS-G
         published: DAS-G
         set: {sampler: {method: das-g, importance: 0.5}}
@@ -87,17 +88,18 @@ tables:
         problems: *unweighted
       - {label: AAS, published: AAS, set: {sampler.method: aas}}
 
-  - title: The β study
+  - title: The beta study
     folder: beta
     notes:
       - AAS under the paper's protocol, with other weights on the penalty. The 10-D runs have 8,000 steps.
-      - "Assumed: the problems, and the values 5, 10 and 20."
+      - "Assumed: the problems, and the values 5, 10 and 20. The small value is that of the 10-D cell."
     set: {<<: *protocol, sampler: *printed}
     quick: {optimizers.0.steps: 1000}
     problems:
       peak: {}
       nonlinear-10d: {set: {<<: *ten, optimizers.0.steps: 8000}}
     rows:
+      - {label: beta=2e-6, set: {sampler.beta: 2e-6}}
       - {label: beta=5, set: {sampler.beta: 5}}
       - {label: beta=10, set: {sampler.beta: 10}}
       - {label: beta=20, set: {sampler.beta: 20}}

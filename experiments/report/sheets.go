@@ -101,6 +101,9 @@ func (c *cell) tally() string {
 
 // troubles names the seeds that are not simply done, in a sentence for each cause.
 func (c *cell) troubles() (sentences []string) {
+	if c.count(rundir.Unreliable) == len(c.trials) { // the tally says it all
+		return nil
+	}
 	var causes []string
 	seeds := map[string][]string{}
 	for _, t := range c.trials {
