@@ -107,7 +107,8 @@ func TestThePenaltyAndItsGradient(t *testing.T) {
 			_, behind := b.apply(b.Forward, x)
 			floats.AddConst(h, x[c])
 			for i := range want {
-				want[i] += math.Pow((ahead[i]-behind[i])/(2*h*side), 2)
+				slope := (ahead[i] - behind[i]) / (2 * h * side)
+				want[i] += slope * slope
 			}
 		}
 		_, logDensity := b.Forward(b.x)
