@@ -93,9 +93,10 @@ func (e tapeExecutor) pass(b Batch, first, count int, gradient []float64) {
 // Do computes a node on the tape.
 func (o operation) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 	n := o.node
-	args := make([]*mat.Dense, len(values))
+	in, args := make([][]float64, len(values)), make([]*mat.Dense, len(values))
 	for i, a := range n.Args {
-		args[i] = mat.NewDense(a.shape()[0], a.Width, data(values[i]))
+		in[i] = data(values[i])
+		args[i] = mat.NewDense(a.shape()[0], a.Width, in[i])
 	}
 	rows := func(m *mat.Dense, count int) *mat.Dense {
 		return m.Slice(n.Offset, n.Offset+count, 0, m.RawMatrix().Cols).(*mat.Dense)
@@ -115,10 +116,7 @@ func (o operation) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 	case Outer:
 		rows(result, n.Args[0].Width).Mul(args[0].T(), args[1])
 	default:
-		x, out, in := make([]float64, len(args)), result.RawMatrix().Data, make([][]float64, len(args))
-		for k, v := range values {
-			in[k] = data(v)
-		}
+		x, out := make([]float64, len(in)), result.RawMatrix().Data
 		for i := range out {
 			for k := range x {
 				x[k] = in[k][i]

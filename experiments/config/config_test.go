@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -263,7 +262,7 @@ func FuzzParse(f *testing.F) {
 		}
 		c, err := Parse("a.yaml", []byte(text), set)
 		if err != nil {
-			if _, ok := errors.AsType[*input.Error](err); !ok {
+			if _, ok := err.(*input.Error); !ok { //nolint:errorlint // Parse must not wrap it
 				t.Fatalf("%T: %v", err, err)
 			}
 			return

@@ -22,7 +22,13 @@ type Residual struct {
 }
 
 // The relative residuals above which a solution is unreliable. Data may be noisy, and conditions may jump.
-const equationLimit, conditionLimit, observationLimit, driftLimit, biasLimit = 0.02, 0.05, 0.3, 0.04, 0.1
+const (
+	equationLimit    = 0.02
+	conditionLimit   = 0.05
+	observationLimit = 0.3
+	driftLimit       = 0.04 // summed over the time scales of the span
+	biasLimit        = 0.1  // of the mean alone
+)
 
 // Assess computes the residuals on fresh points, and gives the reasons, if any,
 // to doubt the solution. It uses no known solution.
@@ -57,15 +63,15 @@ func (t *Trainer) Assess() (residuals []Residual, doubts []string, err error) {
 			}
 			residuals = append(residuals, r)
 			doubt := func(what string) { doubts = append(doubts, fmt.Sprintf("%q (%s) %s", term.Value, b.Name, what)) }
-			switch {
+			switch bias := pde.Steady(out[i]); {
 			case !finite(floats.Sum(out[i])):
 				doubt("is not finite at some fresh points")
 			case r.Relative > limit:
 				doubt(fmt.Sprintf("is off by %.0f%% of the size of its terms", 100*r.Relative))
 			case k == 0 && r.Relative*cycles > driftLimit:
 				doubt(fmt.Sprintf("has a small residual, but it can add up to a wrong solution over the %.0f time scales of this span", cycles))
-			case k == 0 && pde.Steady(out[i]) > biasLimit*yardstick:
-				doubt(fmt.Sprintf("has a mean residual that can shift the solution by %.0f%% of its size", 100*pde.Steady(out[i])/yardstick))
+			case k == 0 && bias > biasLimit*yardstick:
+				doubt(fmt.Sprintf("has a mean residual that can shift the solution by %.0f%% of its size", 100*bias/yardstick))
 			case k == 0 && t.missesSource(program, i):
 				doubt("does not hold where its source is strongest, so the points have missed a peak")
 			}
