@@ -12,6 +12,6 @@ archives:
       - LICENSE
       - CHANGELOG.md
       - docs/**
-      - {src: models/domain/sobol.txt, dst: NOTICE.sobol.txt} # its licence must go with the binary
+      - {src: models/internal/sequence/sobol.txt, dst: NOTICE.sobol.txt} # its licence must go with the binary
     format_overrides:
       - {goos: windows, formats: [zip]}

@@ -2,7 +2,7 @@
 // read, and the studies that combine them.
 package configs
 
-//go:generate go run ../internal/references
+//go:generate go run ../experiments/internal/references
 
 import (
 	"embed"

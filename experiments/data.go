@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
 )

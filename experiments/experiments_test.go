@@ -10,7 +10,7 @@ import (
 
 	"github.com/aas-pinn/aas/configs"
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/graph/graphtest"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/sampler"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/models/domain"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/experiments/report"
-	"github.com/aas-pinn/aas/experiments/rundir"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph/state"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/domain"

@@ -2,61 +2,6 @@
 // networks and adversarial adaptive sampling. See aas --help.
 package main
 
-import (
-	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
+import "github.com/aas-pinn/aas/experiments/cli"
 
-	"github.com/spf13/cobra"
-
-	"github.com/aas-pinn/aas/models/input"
-)
-
-// The exit statuses.
-const (
-	exitFailed      = 1
-	exitWrongInput  = 2
-	exitInterrupted = 130
-)
-
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	started := false // errors before that are cobra's, about flags and arguments
-	root := &cobra.Command{
-		Use:   "aas",
-		Short: "Solve PDEs with physics-informed neural networks and adversarial adaptive sampling",
-		Long: `Solve PDEs with physics-informed neural networks and adversarial adaptive sampling.
-
-CONFIG is a YAML file, or the name of a built-in one (see aas list).
-Exit status: 0 done, 1 the run failed, 2 the input is wrong, 130 interrupted with a checkpoint saved.`,
-		Example: `  aas run peak two-peak nonlinear-10d
-  aas init heat > mine.yaml && aas check mine.yaml && aas run mine.yaml`,
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
-	}
-	root.AddCommand(runCommand(), checkCommand(), benchCommand(), predictCommand(), sweepCommand(), reproduceCommand(), reportCommand(),
-		listCommand(), initCommand(), schemaCommand(), versionCommand())
-	cmd, err := root.ExecuteContextC(ctx)
-	_, wrongInput := errors.AsType[*input.Error](err)
-	switch {
-	case err == nil:
-	case errors.Is(err, context.Canceled):
-		fail(exitInterrupted, "interrupted; the same command goes on from here")
-	case !started:
-		fail(exitWrongInput, fmt.Sprintf("%v\nSee %s --help.", err, cmd.CommandPath()))
-	case wrongInput:
-		fail(exitWrongInput, err.Error())
-	default:
-		fail(exitFailed, err.Error())
-	}
-}
-
-func fail(status int, message string) {
-	fmt.Fprintln(os.Stderr, "aas:", message)
-	os.Exit(status)
-}
+func main() { cli.Main() }

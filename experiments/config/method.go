@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/graph/optim"
+	"github.com/aas-pinn/aas/internal/registry"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/sampler"
 )
@@ -13,10 +14,7 @@ import (
 const methodKey = "method"
 
 // method is the settings of a sampler or an optimizer: a pointer to a struct.
-type method interface {
-	Name() string
-	Doc() string
-}
+type method = registry.Method
 
 // methodsOf returns the alternatives for an interface type, with their defaults.
 func methodsOf(t reflect.Type) []method {

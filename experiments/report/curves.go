@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/plots"
 )
 
@@ -76,7 +77,7 @@ func (g *gallery) curveFigures(cells []*cell, styles map[string]plots.Style) (fi
 // have not failed, at the x of the seed that went furthest.
 func overSeeds(seeds []history, x, y string) (s plots.Series) {
 	for _, h := range seeds {
-		if xs := h.Column(x); slices.ContainsFunc(h.Column(y), finite) && len(xs) > 0 && (s.X == nil || xs[len(xs)-1] > s.X[len(s.X)-1]) {
+		if xs := h.Column(x); slices.ContainsFunc(h.Column(y), numeric.Finite) && len(xs) > 0 && (s.X == nil || xs[len(xs)-1] > s.X[len(s.X)-1]) {
 			s.X = xs
 		}
 	}
@@ -87,7 +88,7 @@ func overSeeds(seeds []history, x, y string) (s plots.Series) {
 		}
 		s.Y = append(s.Y, spreadOf(values).median)
 		if len(seeds) > 1 {
-			band := spreadOf(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) }))
+			band := spreadOf(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !numeric.Finite(v) }))
 			s.Low, s.High = append(s.Low, band.least), append(s.High, band.most)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 )
 
 // made describes a synthetic run of the peak problem.

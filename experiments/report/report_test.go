@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/models/input"
 )
 

@@ -10,8 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/plots"
 )
@@ -68,7 +69,7 @@ func historyFigures(metrics table.Table) (figures []figure) {
 			if len(shown) > 1 {
 				s.Label = m.label
 			}
-			if s.X != nil && slices.ContainsFunc(s.Y, finite) {
+			if s.X != nil && slices.ContainsFunc(s.Y, numeric.Finite) {
 				p.Series = append(p.Series, s)
 			}
 		}

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 // sheet is a table in words, ready for any format.
@@ -128,14 +129,14 @@ func outcome(cells []*cell) []string {
 	order, aas := ranked(cells), reference(cells)
 	best, second := order[0], order[1]
 	least, next := best.errors().median, second.errors().median
-	if !finite(least) {
+	if !numeric.Finite(least) {
 		return []string{fmt.Sprintf("On %s, no row has a median to compare.", best.column)}
 	}
 	sentence := fmt.Sprintf("On %s, %s%s has the lowest median %s, %s", best.column, best.row, best.tally(), best.metric.label, scientific(least))
 	switch {
 	case next == least:
 		sentence += ", level with " + second.row
-	case finite(next / least):
+	case numeric.Finite(next / least):
 		sentence += fmt.Sprintf("; the next, %s, has %s times that", second.row, rounded(next/least))
 	}
 	var ahead []string

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/plots"
 )
 

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 // Throughout, an error of +Inf is a failed seed, which ranks as the worst, and
@@ -26,8 +28,6 @@ func spreadOf(values []float64) spread {
 	}
 	return spread{(values[(n-1)/2] + values[n/2]) / 2, values[0], values[n-1], n}
 }
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // compareErrors orders errors from the lowest, with NaN last.
 func compareErrors(a, b float64) int { return cmp.Compare(-b, -a) }
@@ -59,7 +59,7 @@ func compare(c, against *cell) comparison {
 		if ours < theirs {
 			result.lower++
 		}
-		if l := math.Log(ours / theirs); finite(l) {
+		if l := math.Log(ours / theirs); numeric.Finite(l) {
 			logs = append(logs, l)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 )
 
 // study is one table of results: methods in rows, problems in columns.

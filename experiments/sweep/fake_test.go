@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/input"
 )

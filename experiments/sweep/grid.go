@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 )
 
 // FromConfig plans every point of the config's grid with every one of its seeds.

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/models/input"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 )
 
 func TestRunGoesOnExtendsAndRefuses(t *testing.T) {

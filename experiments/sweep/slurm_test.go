@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 )
 
 // TestSlurm needs the cluster of .ci/slurm: two CPUs, and arrays of at most four

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aas-pinn/aas/configs"
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/models/input"
 )
 

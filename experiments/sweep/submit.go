@@ -15,7 +15,7 @@ import (
 	"text/template"
 	"time"
 
-	"github.com/aas-pinn/aas/experiments/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/models/input"
 )
 

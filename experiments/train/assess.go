@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
@@ -57,14 +58,14 @@ func (t *Trainer) Assess() (residuals []Residual, doubts []string, err error) {
 		for i, term := range b.Terms {
 			// Terms may all vanish, as in lap(u) = 0. Then a smooth change of the solution's own size is the yardstick.
 			yardstick := t.Scaling.Size[k][i] * excursion
-			r := Residual{Place: b.Name, Equation: term.Value, RMS: pde.RMS(out[i]), Max: floats.Norm(out[i], math.Inf(1))}
+			r := Residual{Place: b.Name, Equation: term.Value, RMS: numeric.RMS(out[i]), Max: floats.Norm(out[i], math.Inf(1))}
 			if r.RMS > 0 {
-				r.Relative = r.RMS / max(pde.RMS(out[len(b.Terms)+i]), yardstick)
+				r.Relative = r.RMS / max(numeric.RMS(out[len(b.Terms)+i]), yardstick)
 			}
 			residuals = append(residuals, r)
 			doubt := func(what string) { doubts = append(doubts, fmt.Sprintf("%q (%s) %s", term.Value, b.Name, what)) }
 			switch bias := pde.Steady(out[i]); {
-			case !finite(floats.Sum(out[i])):
+			case !numeric.Finite(floats.Sum(out[i])):
 				doubt("is not finite at some fresh points")
 			case r.Relative > limit:
 				doubt(fmt.Sprintf("is off by %.0f%% of the size of its terms", 100*r.Relative))
@@ -95,7 +96,7 @@ func (t *Trainer) extent(x [][]float64) (typical, largest, cycles float64, err e
 	for k, points := range [][][]float64{x, t.loss.blocks[0].points} {
 		for j, output := range pde.Evaluate(executor, program, t.Weights, points) {
 			floats.AddConst(t.Offset[j]-t.Scaling.Offset[j], floats.ScaleTo(output, t.Amplitude[j], output))
-			typical = max(typical, math.Pow10(-k)*pde.RMS(output)/t.Scaling.Amplitude[j])
+			typical = max(typical, math.Pow10(-k)*numeric.RMS(output)/t.Scaling.Amplitude[j])
 			largest = max(largest, floats.Norm(output, math.Inf(1))/t.Scaling.Amplitude[j])
 		}
 	}
@@ -105,8 +106,8 @@ func (t *Trainer) extent(x [][]float64) (typical, largest, cycles float64, err e
 			return 0, 0, 0, err
 		}
 		out := pde.Evaluate(executor, program, t.Weights, x)
-		if floats.AddConst(-t.Scaling.Offset[j], out[0]); pde.RMS(out[0]) > 0.01*largest*t.Scaling.Amplitude[j] {
-			cycles = max(cycles, (d.Max[last]-d.Min[last])*pde.RMS(out[1])/pde.RMS(out[0]))
+		if floats.AddConst(-t.Scaling.Offset[j], out[0]); numeric.RMS(out[0]) > 0.01*largest*t.Scaling.Amplitude[j] {
+			cycles = max(cycles, (d.Max[last]-d.Min[last])*numeric.RMS(out[1])/numeric.RMS(out[0]))
 		}
 	}
 	return typical, largest, cycles, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -63,7 +64,10 @@ func (b *block) valuesBatch() graph.Batch {
 // Gradient returns NaN also if only the gradient is not finite.
 func (l *loss) Gradient(weights, gradient []float64) float64 {
 	l.run(weights, gradient, (*block).descentBatch)
-	total := 0 * floats.Sum(gradient)
+	if !numeric.AllFinite(gradient) {
+		return math.NaN()
+	}
+	total := 0.0
 	for _, b := range l.blocks {
 		for t, column := range b.residuals {
 			floats.Mul(column, column)
@@ -150,11 +154,9 @@ func (l *loss) squares(weights []float64, x, scratch [][]float64, values []float
 	return nil
 }
 
-func finite(x float64) bool { return x-x == 0 }
-
 func (l *loss) firstNotFinite(b *block, x, residuals [][]float64) error {
 	for t, column := range residuals {
-		if i := slices.IndexFunc(column, func(r float64) bool { return !finite(r * r) }); i >= 0 {
+		if i := slices.IndexFunc(column, func(r float64) bool { return !numeric.Finite(r * r) }); i >= 0 {
 			return fmt.Errorf("the residual of %s is %g at %s", describe(b.Block, t), column[i], l.model.Domain.Describe(x, i))
 		}
 	}
@@ -181,7 +183,7 @@ func (l *loss) diagnose(weights []float64) error {
 	for _, b := range l.blocks {
 		for i := range b.weights {
 			l.executor.Run(weights, gradient, graph.Batch{Program: b.descent, Points: 1, In: from(b.in, i), Out: b.residuals})
-			if !finite(floats.Sum(gradient)) {
+			if !numeric.Finite(floats.Sum(gradient)) {
 				worst := 0
 				for t, r := range b.residuals {
 					if math.Abs(r[0]*b.factors[t]) > math.Abs(b.residuals[worst][0]*b.factors[worst]) {

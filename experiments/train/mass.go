@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 )
 
@@ -45,7 +46,7 @@ func (s *swarm) logSquares(x [][]float64) []float64 {
 		}
 	}
 	for i, size := range logs {
-		if logs[i] = floor; size > 0 && finite(size) {
+		if logs[i] = floor; size > 0 && numeric.Finite(size) {
 			logs[i] = 2 * math.Log(size)
 		}
 	}

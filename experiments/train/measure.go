@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -104,7 +105,7 @@ func compare(computed, known [][]float64) (e Errors) {
 	for j, column := range known {
 		var miss, norm float64
 		for i, want := range column {
-			if d := computed[j][i] - want; finite(want) {
+			if d := computed[j][i] - want; numeric.Finite(want) {
 				miss, norm, count, e.Max = miss+d*d, norm+want*want, count+1, max(e.Max, math.Abs(d))
 			}
 		}

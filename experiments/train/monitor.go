@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/domain"

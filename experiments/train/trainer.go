@@ -12,6 +12,7 @@ import (
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/sampler"
@@ -107,7 +108,7 @@ func (t *Trainer) descend() (stop string, err error) {
 	}
 	t.before = append(t.before[:0], t.Weights...)
 	loss, stop := t.optimizer.Step(t.Weights, t.loss, fresh)
-	if !finite(loss) {
+	if !numeric.Finite(loss) {
 		return "", t.loss.diagnose(t.before)
 	}
 	t.lastLoss, t.good, t.before = loss, t.before, t.good

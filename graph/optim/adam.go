@@ -7,10 +7,11 @@ import (
 	"github.com/aas-pinn/aas/graph/internal/dense"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 func init() {
-	register(func() Options {
+	Register(func() Options {
 		return &Adam{FirstOrder{Stage: Stage{Steps: 50000}, Rate: 3e-3, Warmup: 0.02, Decay: 1e-3, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-12}}
 	})
 }
@@ -45,7 +46,7 @@ type adam struct {
 
 func (a *adam) Step(weights []float64, f Objective, _ bool) (float64, string) {
 	loss := f.Gradient(weights, a.gradient.Row(0))
-	if finite(loss) {
+	if numeric.Finite(loss) {
 		a.machine.Do(1, a.task)
 		floats.Sub(weights, a.gradient.Row(0))
 		a.done++

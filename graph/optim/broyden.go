@@ -12,7 +12,7 @@ import (
 	"github.com/aas-pinn/aas/graph/state"
 )
 
-func init() { register(func() Options { return &Broyden{QuasiNewton{Stage{Steps: 5000}, 100}} }) }
+func init() { Register(func() Options { return &Broyden{QuasiNewton{Stage{Steps: 5000}, 100}} }) }
 
 // Broyden holds the settings of the self-scaled Broyden method of Al-Baali.
 type Broyden struct {

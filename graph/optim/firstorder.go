@@ -52,5 +52,3 @@ func (m *moments) Persist(s state.Store) {
 	s.Fixed("first", m.first.Data)
 	s.Fixed("second", m.second.Data)
 }
-
-func finite(x float64) bool { return x-x == 0 }

@@ -9,10 +9,11 @@ import (
 	"github.com/aas-pinn/aas/graph/internal/dense"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 func init() {
-	register(func() Options {
+	Register(func() Options {
 		return &GaussNewton{Stage: Stage{Steps: 150}, Redraw: 1, Damping: 1e-6, Settle: 0.06, Geodesic: true}
 	})
 }
@@ -63,7 +64,7 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 	f := objective.(LeastSquares)
 	n.residuals = f.Residuals(weights, n.residuals)
 	loss := floats.Dot(n.residuals, n.residuals)
-	if !finite(loss) {
+	if !numeric.Finite(loss) {
 		return loss, ""
 	}
 	f.Pullback(weights, n.residuals, n.gradient)

@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	register(func() Options { return &LBFGS{QuasiNewton{Stage{Steps: 5000}, 500}, 50} })
+	Register(func() Options { return &LBFGS{QuasiNewton{Stage{Steps: 5000}, 500}, 50} })
 }
 
 // LBFGS holds the settings of limited-memory BFGS.

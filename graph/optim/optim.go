@@ -5,20 +5,16 @@ package optim
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/registry"
 )
 
 // Options are the settings of one optimizer. Each is a pointer to a struct.
 type Options interface {
-	// Name is the value of method in a config.
-	Name() string
-	// Doc describes the method in one line.
-	Doc() string
+	registry.Method
 	// Common returns the settings that every optimizer has.
 	Common() *Stage
 	// Needs tells the training loop how to serve the optimizer.
@@ -83,18 +79,13 @@ func Fits(o Options, weights int) error {
 	return nil
 }
 
-var methods = map[string]func() Options{}
+var methods = registry.Of[Options]{}
 
-func register(defaults func() Options) { methods[defaults().Name()] = defaults }
+// Register makes an optimizer available to configs. Call it from an init function.
+func Register(defaults func() Options) { methods.Add(defaults) }
 
 // Default returns the default settings of a method, which must exist.
-func Default(name string) Options { return methods[name]() }
+func Default(name string) Options { return methods.Default(name) }
 
 // Methods returns every optimizer with its default settings, by name.
-func Methods() []Options {
-	var all []Options
-	for _, name := range slices.Sorted(maps.Keys(methods)) {
-		all = append(all, Default(name))
-	}
-	return all
-}
+func Methods() []Options { return methods.All() }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 // QuasiNewton holds the settings that L-BFGS and Broyden share.
@@ -46,7 +47,7 @@ func (q *quasiNewton) Step(weights []float64, f Objective, fresh bool) (float64,
 		q.loss = f.Gradient(weights, q.gradient)
 	}
 	loss := q.loss
-	for finite(loss) && !q.search(weights, f) {
+	for numeric.Finite(loss) && !q.search(weights, f) {
 		if !q.forget() {
 			return loss, "the line search finds no lower loss along the gradient, so it is at a minimum or at rounding level"
 		}
@@ -65,7 +66,7 @@ func (q *quasiNewton) search(weights []float64, f Objective) bool {
 	line.Init(q.loss, slope, step)
 	for range 30 {
 		loss := f.Gradient(floats.AddScaledTo(q.trial, weights, step, q.direction), q.next)
-		if !finite(loss) {
+		if !numeric.Finite(loss) {
 			step /= 10
 			line.Init(q.loss, slope, step)
 			continue

@@ -13,10 +13,11 @@ import (
 	"github.com/aas-pinn/aas/graph/internal/kernel"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 func init() {
-	register(func() Options {
+	Register(func() Options {
 		return &SOAP{FirstOrder{Stage: Stage{Steps: 30000}, Rate: 4e-3, Warmup: 0.02, Decay: 1e-3, Beta1: 0.97, Beta2: 0.99, Epsilon: 1e-12}, 10}
 	})
 }
@@ -56,7 +57,7 @@ type soap struct {
 
 func (s *soap) Step(weights []float64, f Objective, _ bool) (float64, string) {
 	loss := f.Gradient(weights, s.gradient)
-	if finite(loss) {
+	if numeric.Finite(loss) {
 		s.weights = weights
 		s.machine.Do(len(s.layers), s.task)
 		s.done++

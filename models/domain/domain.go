@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/internal/sequence"
 )
 
 const (
@@ -131,7 +132,7 @@ func (d *Domain) openNear(p []float64, tolerance float64) bool {
 	q := (*buffer)[:d.Space()]
 	for try := range 256 {
 		for k := range q {
-			step := 100 * tolerance * d.frame.width(k) * (2*unit(hash(uint64(k), uint64(try))) - 1)
+			step := 100 * tolerance * d.frame.width(k) * (2*sequence.Unit(sequence.Hash(uint64(k), uint64(try))) - 1)
 			q[k] = min(max(p[k]+step, d.Min[k]), d.Max[k])
 		}
 		if d.holeGap(q) > tolerance && d.inShapes(q, tolerance) {

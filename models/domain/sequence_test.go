@@ -6,8 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/aas-pinn/aas/graph/state"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/aas-pinn/aas/graph/state"
 )
 
 var kinds = map[string]Kind{"uniform": Uniform, "sobol": Sobol, "halton": Halton, "lhs": LHS}
@@ -16,17 +17,6 @@ func next(s *Sequence, n int) [][]float64 {
 	u := columns(len(s.axes), n)
 	s.Next(u)
 	return u
-}
-
-func TestSobolMatchesSciPy(t *testing.T) {
-	// Point 1,000,003 of scipy.stats.qmc.Sobol(256, scramble=False), times 2^20.
-	for k, want := range map[int]int{0: 289905, 1: 589215, 2: 81785, 9: 4615, 109: 240801, 255: 844903} {
-		u := []float64{0}
-		(&sobol{directions: sobolDirections()[k]}).fill(u, 1000003)
-		if got := int(u[0] * (1 << 20)); got != want {
-			t.Errorf("dimension %d: got %d, want %d", k, got, want)
-		}
-	}
 }
 
 func TestEachCellGetsOnePoint(t *testing.T) {

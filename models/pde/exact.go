@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -72,7 +73,7 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 			}
 			out := Evaluate(executor, program, nil, in)
 			// The floor forgives a far tail, such as exp(-40) for 0, and terms that cancel within lap.
-			floor := 0.1*scaling.Size[k][t] + RMS(out[1])
+			floor := 0.1*scaling.Size[k][t] + numeric.RMS(out[1])
 			for i, r := range out[0] {
 				if !(math.Abs(r) <= tolerance*(out[1][i]+floor)) {
 					return 0, mismatch(term.Text, r, p.Domain.Describe(in, i))

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -106,7 +107,7 @@ func (g *gauge) forcing(points [][]float64, offsets []float64) [][]float64 {
 	all := g.residuals(points, offsets, make([]float64, len(offsets)), nil)
 	for _, column := range all {
 		for i, r := range column {
-			if !finite(r) {
+			if !numeric.Finite(r) {
 				column[i] = 0
 			}
 		}
@@ -118,15 +119,7 @@ func (g *gauge) forcing(points [][]float64, offsets []float64) [][]float64 {
 func (g *gauge) response(term int, offsets, amplitudes, wavenumbers []float64) float64 {
 	change := g.residuals(g.points, offsets, amplitudes, wavenumbers)[term]
 	floats.Sub(change, g.forcing(g.points, offsets)[term])
-	return math.Sqrt2 * RMS(change)
-}
-
-func finite(x float64) bool { return x-x == 0 }
-
-// RMS returns the root mean square of the values that are finite.
-func RMS(values []float64) float64 {
-	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
-	return floats.Norm(values, 2) / math.Sqrt(float64(max(1, len(values))))
+	return math.Sqrt2 * numeric.RMS(change)
 }
 
 // strongest climbs to where a term's forcing is largest, which in many

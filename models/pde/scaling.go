@@ -10,6 +10,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 // Scaling frees a problem of its units.
@@ -88,7 +89,7 @@ func (s scaler) improveOffset(j int) bool {
 		for t, change := range g.forcing(g.points, shifted(h)) {
 			floats.Sub(change, residuals[t])
 			size := g.response(t, s.Offset, s.only(j, h), nil)
-			if share := RMS(change) / size; share > 1e-3 && finite(share) {
+			if share := numeric.RMS(change) / size; share > 1e-3 && numeric.Finite(share) {
 				gradient += floats.Dot(change, residuals[t]) / float64(len(change)) / (size * size)
 				curvature += share * share
 				terms = append(terms, demand{g, t, size, nil})
@@ -102,7 +103,7 @@ func (s scaler) improveOffset(j int) bool {
 		return sum
 	}
 	before := misfit(s.Offset)
-	for step, tries := -h*gradient/curvature, 0; finite(step) && tries < 40; step, tries = step/2, tries+1 {
+	for step, tries := -h*gradient/curvature, 0; numeric.Finite(step) && tries < 40; step, tries = step/2, tries+1 {
 		if after := misfit(shifted(step)); after < before {
 			s.Offset = shifted(step)
 			return after < 0.999*before

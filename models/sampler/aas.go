@@ -9,6 +9,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 func init() {
@@ -170,8 +171,8 @@ func (a *aas) ascend(squares Field, share float64) (tempered bool, err error) {
 	}
 	a.training.Out = a.scratch[3:]
 	a.train(a.logFlow, reward, price)
-	if penalty := floats.Sum(spare); !math.IsNaN(0 * penalty) {
-		a.penalty = penalty
+	if numeric.AllFinite(spare) {
+		a.penalty = floats.Sum(spare)
 	}
 	return tempered, nil
 }

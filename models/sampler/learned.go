@@ -10,6 +10,7 @@ import (
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/flow"
 )
@@ -168,7 +169,10 @@ func (l *learned) train(inputs ...[]float64) {
 // Gradient implements optim.Objective. The cost itself is not computed; a gradient that is not finite is skipped.
 func (l *learned) Gradient(_, gradient []float64) float64 {
 	l.run(l.training, gradient)
-	return 0 * floats.Sum(gradient)
+	if !numeric.AllFinite(gradient) {
+		return math.NaN()
+	}
+	return 0
 }
 
 func (l *learned) Persist(s state.Store) {

@@ -6,22 +6,18 @@ package sampler
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/registry"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
 )
 
 // Options are the settings of one sampler. Each is a pointer to a struct.
 type Options interface {
-	// Name is the value of method in a config.
-	Name() string
-	// Doc describes the method in one line.
-	Doc() string
+	registry.Method
 	// Common returns the settings that every sampler has.
 	Common() *Budget
 	// New returns a sampler.
@@ -88,19 +84,13 @@ type Learner interface {
 	Density(x [][]float64, values []float64)
 }
 
-var methods = map[string]func() Options{}
+var methods = registry.Of[Options]{}
 
 // Register makes a sampler available to configs. Call it from an init function.
-func Register(defaults func() Options) { methods[defaults().Name()] = defaults }
+func Register(defaults func() Options) { methods.Add(defaults) }
 
 // Default returns the default settings of a method, which must exist.
-func Default(name string) Options { return methods[name]() }
+func Default(name string) Options { return methods.Default(name) }
 
 // Methods returns every sampler with its default settings, by name.
-func Methods() []Options {
-	var all []Options
-	for _, name := range slices.Sorted(maps.Keys(methods)) {
-		all = append(all, Default(name))
-	}
-	return all
-}
+func Methods() []Options { return methods.All() }

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -13,8 +13,8 @@ import (
 
 	"github.com/aas-pinn/aas/experiments"
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/experiments/report"
-	"github.com/aas-pinn/aas/experiments/rundir"
 	"github.com/aas-pinn/aas/experiments/sweep"
 	"github.com/aas-pinn/aas/models/input"
 )

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 )
 
 // Format is the version of the stored files that this release writes.

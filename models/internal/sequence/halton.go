@@ -1,4 +1,4 @@
-package domain
+package sequence
 
 import "math/big"
 
@@ -20,7 +20,7 @@ func newHalton(base, key uint64) *halton {
 	h := &halton{base: base, split: 1}
 	for weight := 1.0; weight > 0x1p-52; {
 		weight /= float64(base)
-		z := hash(key, uint64(len(h.digits)))
+		z := Hash(key, uint64(len(h.digits)))
 		h.digits = append(h.digits, haltonDigit{1 + z>>32%(base-1), z % base, weight})
 	}
 	size := base
@@ -41,7 +41,7 @@ func (h *halton) invert(n uint64, digits []haltonDigit) (u float64) {
 	return u
 }
 
-func (h *halton) fill(u []float64, position uint64) {
+func (h *halton) Fill(u []float64, position uint64) {
 	size := uint64(len(h.low))
 	for len(u) > 0 {
 		high := 0x1p-53 + h.invert(position/size, h.digits[h.split:])

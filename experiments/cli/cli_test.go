@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"aas": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"aas": Main}) }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -143,9 +143,11 @@ func TestAKilledRunEndsAsAnUnbrokenOne(t *testing.T) {
 }
 
 // layers lists the packages in order. Each may import only those before it.
-var layers = strings.Fields(`graph/internal/kernel graph/internal/kernel/gen graph/state graph/machine graph/internal/dense graph graph/tiled graph/graphtest graph/optim
-	models/input models/formula models/domain models/network models/flow models/pde models/sampler plots configs
-	experiments/table experiments/train experiments/config experiments/rundir experiments/report experiments experiments/sweep internal/references cmd/aas`)
+var layers = strings.Fields(`internal/numeric internal/registry
+	graph/internal/kernel graph/internal/kernel/gen graph/state graph/machine graph/internal/dense graph/linear graph graph/tiled graph/graphtest graph/optim
+	models/input models/formula models/internal/sequence models/domain models/network models/flow models/pde models/sampler plots configs
+	experiments/internal/table experiments/train experiments/evaluate experiments/solve experiments/config experiments/internal/rundir
+	experiments/report experiments experiments/sweep experiments/internal/references experiments/cli cmd/aas`)
 
 func TestImportsRunOneWayAndEveryPackageIsDocumented(t *testing.T) {
 	const module = "github.com/aas-pinn/aas/"

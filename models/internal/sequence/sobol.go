@@ -1,4 +1,4 @@
-package domain
+package sequence
 
 import (
 	_ "embed"
@@ -54,10 +54,10 @@ type sobol struct {
 }
 
 func newSobol(k int, key uint64) *sobol {
-	s := &sobol{shift: hash(key, 64)}
+	s := &sobol{shift: Hash(key, 64)}
 	var scramble [64]uint64 // each bit flips itself and a random set of lower bits
 	for b := range scramble {
-		scramble[b] = (hash(key, uint64(b)) | 1<<63) >> (63 - b)
+		scramble[b] = (Hash(key, uint64(b)) | 1<<63) >> (63 - b)
 	}
 	for j, v := range sobolDirections()[k] {
 		s.directions[j] = combine(&scramble, v)
@@ -73,10 +73,10 @@ func combine(rows *[64]uint64, set uint64) (z uint64) {
 	return z
 }
 
-func (s *sobol) fill(u []float64, position uint64) {
+func (s *sobol) Fill(u []float64, position uint64) {
 	z := s.shift ^ combine(&s.directions, position^position>>1)
 	for i := range u {
-		u[i] = unit(z)
+		u[i] = Unit(z)
 		position++
 		z ^= s.directions[bits.TrailingZeros64(position|1<<63)]
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/table"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/input"
 )

@@ -12,9 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aas-pinn/aas/models/input"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/aas-pinn/aas/models/input"
 )
 
 // MaxBytes is the size of the largest file that Read accepts.
