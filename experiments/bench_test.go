@@ -13,7 +13,7 @@ func BenchmarkStep(b *testing.B) {
 		{"peak", "aas", "gauss-newton"}, {"peak", "aas", "broyden"}, {"peak", "aas", "lbfgs"},
 	} {
 		b.Run(fmt.Sprint(c.config, "-", c.sampler, "-", c.optimizer), func(b *testing.B) {
-			t := newTrainer(b, must(config.Load(c.config, "sampler.method="+c.sampler, "optimizers=[{method: "+c.optimizer+", steps: 1e6}]")), 0, nil)
+			t := newSolver(b, must(config.Load(c.config, "sampler.method="+c.sampler, "optimizers=[{method: "+c.optimizer+", steps: 1e6}]")), 0, nil)
 			b.ReportAllocs()
 			for b.Loop() {
 				if err := t.Step(); err != nil {
@@ -26,7 +26,7 @@ func BenchmarkStep(b *testing.B) {
 
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		if err := newTrainer(b, must(config.Load("nonlinear-10d")), 0, nil).Step(); err != nil {
+		if err := newSolver(b, must(config.Load("nonlinear-10d")), 0, nil).Step(); err != nil {
 			b.Fatal(err)
 		}
 	}

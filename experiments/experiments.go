@@ -10,9 +10,13 @@ import (
 	"runtime/debug"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/train"
+	"github.com/aas-pinn/aas/experiments/evaluate"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
+	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/graph/tiled"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
@@ -25,24 +29,42 @@ type Options struct {
 	Kernels   string // one of machine.KernelSets; by default the fastest
 	NoFigures bool
 
-	Progress func(train.Progress) // called about ten times a second
-	Notify   func(string)         // for what the user should know, such as a resume
+	Progress func(Progress) // called about ten times a second
+	Notify   func(string)   // for what the user should know, such as a resume
 }
 
+// The types in which results come.
+type (
+	// Result is what result.json holds.
+	Result = rundir.Result
+	// Table is named columns of numbers.
+	Table = table.Table
+	// Progress is how far a run has come.
+	Progress = solve.Progress
+)
+
+// The values of Result.Status.
+const (
+	Done        = rundir.Done
+	Unreliable  = rundir.Unreliable
+	Failed      = rundir.Failed
+	Interrupted = rundir.Interrupted
+)
+
 // start returns the machine and the backend. The caller closes the machine.
-func (o Options) start() (train.Env, error) {
+func (o Options) start() (*machine.Machine, graph.Backend, error) {
 	backend := cmp.Or(o.Backend, "tiled")
 	if backend != "tiled" && backend != "tape" {
-		return train.Env{}, input.Errorf("", "there is no backend %q%s", backend, input.Suggest(backend, []string{"tiled", "tape"}))
+		return nil, nil, input.Errorf("", "there is no backend %q%s", backend, input.Suggest(backend, []string{"tiled", "tape"}))
 	}
 	m, err := machine.New(o.Threads, o.Kernels)
 	if err != nil {
-		return train.Env{}, input.Errorf("", "%v", err)
+		return nil, nil, input.Errorf("", "%v", err)
 	}
 	if backend == "tape" {
-		return train.Env{Machine: m, Backend: graph.Tape}, nil
+		return m, graph.Tape, nil
 	}
-	return train.Env{Machine: m, Backend: tiled.Backend(m)}, nil
+	return m, tiled.Backend(m), nil
 }
 
 func (o Options) notify(message string) {
@@ -64,34 +86,50 @@ func Version() string {
 	return "(devel)"
 }
 
-// session is a checked config with its data, on a machine.
+// session is a config with its data, on a machine.
 type session struct {
-	train.Env
-	config    *config.Config
-	problem   *pde.Problem
-	reference [][]float64
+	config  *config.Config
+	task    solve.Task
+	machine *machine.Machine
+	backend graph.Backend
 }
 
 func open(c *config.Config, o Options) (s *session, err error) {
 	s = &session{}
-	if s.config, err = c.With(); err != nil { // checks what a Go program has set
+	if c, err = c.With(); err != nil { // checks what a Go program has set
 		return nil, err
 	}
-	spec := s.config.Problem
-	observe := func(p *pde.Problem) ([][]float64, error) { return readValues(s.config, spec.Observations, p) }
-	if s.problem, err = pde.New(spec, observe); err != nil {
+	if c, s.task.Start, err = rundir.Start(c); err != nil {
 		return nil, err
 	}
-	if spec.Reference.Value != "" {
-		if s.reference, err = readValues(s.config, spec.Reference, s.problem); err != nil {
+	s.config, s.task.Options, s.task.Automatic = c, c.Options, c.Automatic()
+	observe := func(p *pde.Problem) ([][]float64, error) { return readValues(c, c.Problem.Observations, p) }
+	if s.task.Problem, err = pde.New(c.Problem, observe); err != nil {
+		return nil, err
+	}
+	if c.Problem.Reference.Value != "" {
+		if s.task.Reference, err = readValues(c, c.Problem.Reference, s.task.Problem); err != nil {
 			return nil, err
 		}
 	}
-	s.Env, err = o.start()
+	s.machine, s.backend, err = o.start()
 	return s, err
 }
 
-func (s *session) close() { s.Machine.Close() }
+func (s *session) close() { s.machine.Close() }
+
+// solver starts the run, or goes on from a saved state.
+func (s *session) solver(saved state.Snapshot) (*solve.Solver, error) {
+	return solve.New(s.task, s.machine, s.backend, saved)
+}
+
+// checkedSolver starts the run, if the problem can be solved.
+func (s *session) checkedSolver() (*solve.Solver, error) {
+	if err := s.task.Problem.Check(s.backend); err != nil {
+		return nil, err
+	}
+	return s.solver(nil)
+}
 
 // Checked describes a config that is fit to train.
 type Checked struct {
@@ -100,23 +138,25 @@ type Checked struct {
 	Verified int // those that the exact solution was put into, and satisfies
 	Scaling  *pde.Scaling
 	Unknowns []string
+	Notes    []string // on what the problem leaves free
 }
 
-// Check compiles everything that a run would, and tries the exact solution on the equations and conditions.
+// Check compiles everything that training would, and tries the exact solution on the equations and conditions.
 func Check(c *config.Config, o Options) (Checked, error) {
 	s, err := open(c, o)
 	if err != nil {
 		return Checked{}, err
 	}
 	defer s.close()
-	t, err := train.New(s.problem, s.config.Options, s.reference, s.Env, nil)
+	solver, err := s.checkedSolver()
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{Weights: t.Model.Graph.Size, Scaling: t.Scaling, Unknowns: s.problem.Unknowns}
+	t, problem := solver.Trainer, s.task.Problem
+	checked := Checked{Weights: t.Model.Graph.Size, Scaling: t.Scaling, Unknowns: problem.Unknowns, Notes: evaluate.Freedoms(problem)}
 	for _, b := range t.Model.Blocks {
 		checked.Terms += len(b.Terms)
 	}
-	checked.Verified, err = s.problem.Verify(s.Backend, t.Scaling)
+	checked.Verified, err = problem.Verify(s.backend, t.Scaling)
 	return checked, err
 }

@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +11,6 @@ import (
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/graph/graphtest"
-	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/sampler"
 )
 
@@ -47,16 +45,15 @@ func TestEveryConfigInTheDocsChecks(t *testing.T) {
 func TestThePapersGraphsMatchTheTapeAndDifferences(t *testing.T) {
 	for _, name := range []string{"peak", "two-peak", "nonlinear-10d", "plate", "kovasznay", "inverse"} {
 		t.Run(name, func(t *testing.T) {
-			trainer := newTrainer(t, must(config.Load(name, "sampler.method=sobol", "network={depth: 3, output_scale: 1}")), 1, nil)
+			trainer := newSolver(t, must(config.Load(name, "sampler.method=sobol", "network={depth: 3, output_scale: 1}")), 1, nil).Trainer
 			m := trainer.Model
 			for k, b := range m.Blocks {
-				in, factors := b.Points(70), make([]float64, len(b.Terms))
-				b.Sample(m.Domain, b.Sequence(m.Domain, 1), in)
+				in, factors := append(b.Draw(1, 70), []float64{1}), make([]float64, len(b.Terms))
 				for i, size := range trainer.Scaling.Size[k] {
 					factors[i] = 1 / size
+					in = append(in, factors[i:i+1])
 				}
-				p := must(m.Loss(b, factors))
-				in = append(in, []float64{1})
+				p := must(m.Loss(b))
 				graphtest.MatchesTape(t, m.Graph, p, trainer.Weights, in)
 				graphtest.MatchesDifferences(t, m.Graph, p, trainer.Weights, in, func(out [][]float64) (cost float64) {
 					for i, residuals := range out {
@@ -87,16 +84,8 @@ func TestResumeEndsBitForBitOnAnyThreads(t *testing.T) {
 			}
 			c := must(config.Load("inverse", sets...))
 			run := func(c *config.Config, breaks ...int) []float64 {
-				trainer := newTrainer(t, c, 2, nil)
-				for !trainer.Done() {
-					if slices.Contains(breaks, trainer.Progress().Steps) {
-						trainer = newTrainer(t, c, 1, state.Save(trainer))
-					}
-					if err := trainer.Step(); err != nil {
-						t.Fatal(err)
-					}
-				}
-				return slices.Concat(trainer.Weights, trainer.Metrics().Column("loss"), trainer.Metrics().Column("evaluations"))
+				s := finish(t, c, breaks...)
+				return slices.Concat(s.Trainer.Weights, s.Monitor.Metrics.Column("loss"), s.Monitor.Metrics.Column("evaluations"))
 			}
 			if unbroken := run(c); !slices.Equal(unbroken, run(c, 0, 12, 20, 39, 52, 57)) || slices.Equal(unbroken, run(must(c.With("seed=1")))) {
 				t.Error("the resumed run differs, or another seed does not")
@@ -117,7 +106,7 @@ func TestTheTapeTrainsAsTheTiledExecutorDoes(t *testing.T) {
 
 func TestAASFindsThePeakInTenDimensions(t *testing.T) {
 	skipShort(t)
-	if r, _ := solve(t, "nonlinear-10d", "optimizers=[{method: soap, steps: 1500}]"); !(r.Errors.RelL2 < 0.03) {
+	if r, _ := run(t, "nonlinear-10d", "optimizers=[{method: soap, steps: 1500}]"); !(r.Errors.RelL2 < 0.03) {
 		t.Errorf("the error is %g", r.Errors.RelL2)
 	}
 }
@@ -132,7 +121,7 @@ func TestARunOfFormat1PredictsAndResumes(t *testing.T) {
 	defer s.Close()
 	graphtest.Close(t, "u", must(s.Predict([][]float64{{0.25}, {0.5}})).Column("u"), []float64{0.2075083181379244}, 1e-10)
 	r := must(Run(t.Context(), must(config.Load(filepath.Join(dir, rundir.ConfigFile))), dir, Options{NoFigures: true}))
-	if s.Result.Status != rundir.Interrupted || r.Status != rundir.Done || math.Abs(r.Parameters["k"]-0.25) > 1e-3 {
+	if s.Result.Status != Interrupted || r.Status != Done || !within(r.Parameters["k"], 0.25, 1e-3) {
 		t.Errorf("from %s to %s, with k = %g", s.Result.Status, r.Status, r.Parameters["k"])
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/domain"
@@ -17,19 +18,30 @@ import (
 )
 
 // saveFields stores what the figures show, so that a report needs no model.
-func (r running) saveFields() error {
-	t, unknowns := r.trainer, r.problem.Unknowns
+func (r running) saveFields(estimate *evaluate.Estimate) error {
+	const onPlane = 256
+	t, p := r.solver.Trainer, r.task.Problem
+	unknowns := p.Unknowns
 	program, _, err := t.Model.Formulas(input.Texts(append(slices.Clone(unknowns), "residual")...)...)
 	if err != nil {
 		return err
 	}
-	cut := newCut(r.problem.Domain, r.centre())
+	cut := newCut(p.Domain, r.centre(), onPlane)
 	computed := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, cut.points)
 	var fields []rundir.Field
-	for j, exact := range t.Exact(cut.points) {
-		if fields = append(fields, cut.field(unknowns[j], "computed", computed[j])); exact != nil {
-			miss := floats.SubTo(make([]float64, len(exact)), computed[j], exact)
-			fields = append(fields, cut.field(unknowns[j], "exact", exact), cut.field(unknowns[j], "error", miss))
+	for j, exact := range r.solver.Monitor.Exact(cut.points) {
+		fields = append(fields, cut.field(unknowns[j], "computed", computed[j]))
+		if exact == nil {
+			continue
+		}
+		known := cut.field(unknowns[j], "exact", exact)
+		miss := evaluate.WithoutFreedom(p, j, cut.points, floats.SubTo(make([]float64, len(exact)), computed[j], exact))
+		fields = append(fields, known, cut.field(unknowns[j], "error", miss))
+	}
+	if estimate.Field != nil {
+		coarse := newCut(p.Domain, r.centre(), estimate.Resolution)
+		for j, miss := range estimate.Field(coarse.points) {
+			fields = append(fields, coarse.field(unknowns[j], "estimate", miss))
 		}
 	}
 	fields = append(fields, cut.field("", "residual", computed[len(unknowns)]))
@@ -44,7 +56,7 @@ func (r running) saveFields() error {
 // centre returns the point that a slice passes through: the last time, and in
 // space the median of the last training points, rounded to a twentieth of the box.
 func (r running) centre() []float64 {
-	d, snapshots := r.problem.Domain, r.trainer.Snapshots()
+	d, snapshots := r.task.Problem.Domain, r.solver.Monitor.Snapshots
 	steps := snapshots.Columns[0]
 	centre := slices.Clone(d.Max)
 	for c := range d.Space() {
@@ -62,11 +74,12 @@ type cut struct {
 	outside  []int
 }
 
-func newCut(d *domain.Domain, through []float64) cut {
-	const onLine, onPlane = 2048, 256
+func newCut(d *domain.Domain, through []float64, onPlane int) cut {
+	const onLine = 2048
 	var c cut
 	f := &c.template
-	if f.Axes, f.X = d.Names[:1], floats.Span(make([]float64, onLine), d.Min[0], d.Max[0]); d.Dim() > 1 {
+	f.Axes, f.X = d.Names[:1], floats.Span(make([]float64, onLine), d.Min[0], d.Max[0])
+	if d.Dim() > 1 {
 		f.Axes, f.X, f.Y = d.Names[:2], floats.Span(f.X[:onPlane], d.Min[0], d.Max[0]), floats.Span(make([]float64, onPlane), d.Min[1], d.Max[1])
 	}
 	var fixed []string
@@ -78,7 +91,8 @@ func newCut(d *domain.Domain, through []float64) cut {
 	}
 	f.Slice, c.points = strings.Join(fixed, ", "), graph.Columns(d.Dim(), len(f.X)*max(1, len(f.Y)))
 	for i := range c.points[0] {
-		if through[0] = f.X[i%len(f.X)]; f.Y != nil {
+		through[0] = f.X[i%len(f.X)]
+		if f.Y != nil {
 			through[1] = f.Y[i/len(f.X)]
 		}
 		for axis, x := range through {

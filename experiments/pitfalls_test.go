@@ -7,9 +7,6 @@ import (
 	"testing"
 
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/internal/rundir"
-	"github.com/aas-pinn/aas/experiments/train"
-	"github.com/aas-pinn/aas/models/domain"
 )
 
 func TestPitfallsAreSolved(t *testing.T) {
@@ -21,7 +18,7 @@ func TestPitfallsAreSolved(t *testing.T) {
 			if name == "velocity" || name == "thin-box" {
 				sets = []string{"optimizers.0.steps=1500", "optimizers.1.steps=20"}
 			}
-			if r, _ := solve(t, pitfall(name), sets...); r.Status != rundir.Done || !(r.Errors.RelL2 <= 1e-3) {
+			if r, _ := run(t, pitfall(name), sets...); r.Status != Done || !(r.Errors.RelL2 <= 1e-3) {
 				t.Errorf("%s with an error of %g: %v", r.Status, r.Errors.RelL2, r.Reasons)
 			}
 		})
@@ -33,14 +30,14 @@ func TestUnitsDoNotMatter(t *testing.T) {
 		var errors [2]float64
 		for i, file := range []string{name, name + "-units"} {
 			// Few steps in float64, so that rounding cannot yet take the two runs apart.
-			r, _ := solve(t, pitfall(file), "precision=float64", "sampler.method=sobol", "optimizers=[{method: adam, steps: 200}]")
+			r, _ := run(t, pitfall(file), "precision=float64", "sampler.method=sobol", "optimizers=[{method: adam, steps: 200}]")
 			errors[i] = math.Sqrt(r.Errors.MSE)
 		}
-		if ratio := errors[1] / factor / errors[0]; math.Abs(math.Log(ratio)) > 0.2 {
+		if ratio := errors[1] / factor / errors[0]; !within(math.Log(ratio), 0, 0.2) {
 			t.Errorf("%s: other units change the error by a factor of %g", name, ratio)
 		}
 	}
-	if r, _ := solve(t, pitfall("seed-units"), "optimizers=[{method: soap, steps: 600}]"); !(r.Errors.RelL2 < 0.01) {
+	if r, _ := run(t, pitfall("seed-units"), "optimizers=[{method: soap, steps: 600}]"); !(r.Errors.RelL2 < 0.01) {
 		t.Errorf("units beyond the range of float32 give an error of %g", r.Errors.RelL2)
 	}
 }
@@ -53,40 +50,17 @@ func TestAWrongAnswerIsNeverSilent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if r, _ := solve(t, name, sets...); r.Errors.RelL2 > 0.01 && (r.Status != rundir.Unreliable || len(r.Reasons) == 0) {
+			if r, _ := run(t, name, sets...); !(r.Errors.RelL2 <= 0.01) && !(r.Status == Unreliable && *r.Estimate > 0.01) {
 				t.Errorf("%s with an error of %g", r.Status, r.Errors.RelL2)
 			}
 		})
 	}
 }
 
-func TestATrivialSolutionIsUnreliable(t *testing.T) {
-	r, _ := solve(t, pitfall("seed"), "problem.equations=[-lap(u) = 5*pi^2*u]", "optimizers=[{method: adam, steps: 10}]")
-	if r.Status != rundir.Unreliable || !strings.Contains(strings.Join(r.Reasons, " "), "trivial") {
+func TestAnEigenproblemIsUnreliable(t *testing.T) {
+	r, _ := run(t, pitfall("seed"), "problem.equations=[-lap(u) = 5*pi^2*u]", "optimizers=[{method: adam, steps: 10}]")
+	if r.Status != Unreliable || !strings.Contains(strings.Join(r.Reasons, " "), "resonance") {
 		t.Errorf("%s: %v", r.Status, r.Reasons)
-	}
-}
-
-// The solution of one equation is judged as that of another, whose source differs by a constant far below its peak.
-func TestAOneSidedResidualIsUnreliable(t *testing.T) {
-	trainer := func(shift string) *train.Trainer {
-		return newTrainer(t, must(config.Parse("bump.yaml", []byte(`
-problem:
-  coordinates: {x: [-1, 1]}
-  equations: [-u_xx = (800 - 640000*x^2)*exp(-400*x^2) + `+shift+`]
-  conditions: {boundary: u = 0}
-`), "optimizers.0.steps=1000", "optimizers.1.steps=10")), 0, nil)
-	}
-	solved, shifted := trainer("0"), trainer("0.1")
-	for !solved.Done() {
-		if err := solved.Step(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	copy(shifted.Weights, solved.Weights)
-	_, none, _ := solved.Assess()
-	if _, doubts, _ := shifted.Assess(); len(none) > 0 || !strings.Contains(strings.Join(doubts, " "), "mean residual") {
-		t.Errorf("the doubts are %q and %q", none, doubts)
 	}
 }
 
@@ -94,7 +68,7 @@ func TestANaNNamesTheTermAndThePointAndKeepsTheWeights(t *testing.T) {
 	dir := t.TempDir()
 	c := must(config.Load(pitfall("root"), "problem.equations=[u_xx + log(u - 2.4) = 0]", "optimizers=[{method: adam, steps: 2000}]"))
 	r, err := Run(t.Context(), c, dir, Options{})
-	if err == nil || r.Status != rundir.Failed || r.Steps == 0 || !strings.Contains(err.Error(), `"u_xx + log(u - 2.4) = 0"`) || !strings.Contains(err.Error(), "NaN at x = ") {
+	if err == nil || r.Status != Failed || r.Steps == 0 || !strings.Contains(err.Error(), `"u_xx + log(u - 2.4) = 0"`) || !strings.Contains(err.Error(), "NaN at x = ") {
 		t.Fatalf("%s after %d steps: %v", r.Status, r.Steps, err)
 	}
 	s := must(Load(dir, Options{}))
@@ -105,11 +79,9 @@ func TestANaNNamesTheTermAndThePointAndKeepsTheWeights(t *testing.T) {
 }
 
 func TestFacesAreSampledByArea(t *testing.T) {
-	model := newTrainer(t, must(config.Load(pitfall("thin-box"), "sampler.method=sobol")), 1, nil).Model
+	model := newSolver(t, must(config.Load(pitfall("thin-box"), "sampler.method=sobol")), 1, nil).Trainer.Model
 	boundary, ends := model.Blocks[1], 0
-	x := boundary.Points(1900)
-	boundary.Sample(model.Domain, boundary.Sequence(model.Domain, domain.Seed(0, "test")), x)
-	for _, a := range x[0] {
+	for _, a := range boundary.Draw(1, 1900)[0] {
 		if a == 0 || a == 0.1 {
 			ends++
 		}
@@ -120,11 +92,11 @@ func TestFacesAreSampledByArea(t *testing.T) {
 }
 
 func TestPeriodicDerivativesMatch(t *testing.T) {
-	_, dir := solve(t, pitfall("periodic"), "optimizers=[{method: adam, steps: 50}]", "network.fourier=3")
+	_, dir := run(t, pitfall("periodic"), "optimizers=[{method: adam, steps: 50}]", "network.fourier=3")
 	s := must(Load(dir, Options{}))
 	defer s.Close()
 	for _, ends := range must(s.PredictGrid(2, "u_x", "u_xx")).Columns[1:] {
-		if ends[0] == 0 || math.Abs(ends[0]-ends[1]) > 1e-9 {
+		if ends[0] == 0 || !within(ends[0], ends[1], 1e-9) {
 			t.Errorf("the ends are %v", ends)
 		}
 	}
@@ -132,7 +104,7 @@ func TestPeriodicDerivativesMatch(t *testing.T) {
 
 func TestAnInverseProblemFindsItsCoefficient(t *testing.T) {
 	skipShort(t)
-	if r, _ := solve(t, "inverse", brief...); math.Abs(r.Parameters["k"]-0.25) > 1e-4 {
+	if r, _ := run(t, "inverse", brief...); !within(r.Parameters["k"], 0.25, 1e-4) {
 		t.Errorf("k = %g", r.Parameters["k"])
 	}
 }
@@ -144,7 +116,7 @@ func TestScalesComeFromTheDataAndTheCoupling(t *testing.T) {
 		// The true sizes are compared with estimates that never saw them.
 		got := must(Check(must(config.Load(name, "sampler.method=sobol")), Options{})).Scaling.Amplitude
 		for j := range want {
-			if ratio := got[j] / want[j]; ratio < 0.1 || ratio > 10 {
+			if ratio := got[j] / want[j]; !within(math.Log10(ratio), 0, 1) {
 				t.Errorf("%s: the amplitudes are %v, not about %v", name, got, want)
 			}
 		}

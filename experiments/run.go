@@ -9,21 +9,25 @@ import (
 	"time"
 
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/experiments/report"
-	"github.com/aas-pinn/aas/experiments/train"
+	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/graph/state"
 )
 
 const checkpointEvery, progressEvery = 3 * time.Second, 100 * time.Millisecond
 
-// Run trains a config and stores the results and figures in dir. If dir holds a
-// checkpoint of the same config it goes on from there, and if the run is
-// finished it only returns the result.
+// Run solves a config and stores the results and figures in dir. If dir holds a
+// checkpoint of the same config it goes on from there, also to another tolerance
+// or effort or to more steps. If nothing is left to do it only returns the result.
 //
 // When ctx ends, Run saves a checkpoint and returns the error of ctx. A training
 // that fails returns its cause, and leaves the last good weights.
-func Run(ctx context.Context, c *config.Config, dir string, o Options) (result rundir.Result, err error) {
+func Run(ctx context.Context, c *config.Config, dir string, o Options) (result Result, err error) {
+	if c, err = rundir.AsStored(dir, c); err != nil {
+		return result, err
+	}
 	s, err := open(c, o)
 	if err != nil {
 		return result, err
@@ -33,116 +37,155 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result r
 	if err != nil {
 		return result, err
 	}
-	if run, err := rundir.Read(dir); err == nil && stored && run.Result.Status.Finished() {
+	if run, err := rundir.Read(dir); err == nil && stored == rundir.Same && run.Result.Status.Finished() {
 		o.notify(dir + " is already finished")
 		if _, err := os.Stat(filepath.Join(dir, "figures")); err == nil || o.NoFigures {
 			return run.Result, nil
 		}
 		return run.Result, report.Figures(run, "png")
 	}
-	// Built before the directory is, so that a wrong config leaves nothing behind.
-	t, err := train.New(s.problem, s.config.Options, s.reference, s.Env, nil)
-	if err != nil {
-		return result, err
-	}
-	if _, err := s.problem.Verify(s.Backend, t.Scaling); err != nil {
-		o.notify("warning: " + err.Error())
+	// A new run is checked before its directory is made, so that a wrong config leaves
+	// nothing behind. A stored one is not, so that no stricter check can lock it.
+	var solver *solve.Solver
+	if stored == rundir.Absent {
+		if solver, err = s.checkedSolver(); err != nil {
+			return result, err
+		}
 	}
 	d, err := rundir.Open(dir, s.config)
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, d.Close()) }()
-	if t, err = s.resume(t, d, o); err != nil {
+	if solver, err = s.resume(solver, d, o); err != nil {
 		return result, err
 	}
-	return running{s, t, d, o}.train(ctx)
+	if _, err := s.task.Problem.Verify(s.backend, solver.Trainer.Scaling); err != nil {
+		o.notify("warning: " + err.Error())
+	}
+	return running{s, solver, d, o}.train(ctx)
 }
 
-// resume returns the trainer of the directory's checkpoint, or else the fresh one.
-func (s *session) resume(fresh *train.Trainer, d *rundir.Dir, o Options) (*train.Trainer, error) {
+// resume returns the solver of the directory's checkpoint, or else the fresh one, which it makes if that is nil.
+func (s *session) resume(fresh *solve.Solver, d *rundir.Dir, o Options) (*solve.Solver, error) {
 	saved, warning, err := d.LoadCheckpoint()
-	if o.notify(warning); saved == nil || err != nil {
+	o.notify(warning)
+	switch {
+	case err != nil || saved == nil && fresh != nil:
 		return fresh, err
+	case saved == nil:
+		return s.solver(nil)
 	}
-	t, err := train.New(s.problem, s.config.Options, s.reference, s.Env, saved)
+	solver, err := s.solver(saved)
 	if err != nil {
 		return nil, fmt.Errorf("cannot resume %s: %w", d.Path, err)
 	}
-	o.notify(fmt.Sprintf("resuming %s at step %d", d.Path, t.Progress().Steps))
-	return t, nil
+	o.notify(fmt.Sprintf("resuming %s at step %d", d.Path, solver.Progress().Steps))
+	return solver, nil
 }
 
-// running is a training and the directory that it writes to.
+// running is a solver and the directory that it writes to.
 type running struct {
 	*session
-	trainer *train.Trainer
+	solver  *solve.Solver
 	dir     *rundir.Dir
 	options Options
 }
 
-func (r running) train(ctx context.Context) (rundir.Result, error) {
-	t, o, saved, shown := r.trainer, r.options, time.Now(), time.Time{}
-	for !t.Done() && ctx.Err() == nil {
-		if failure := t.Step(); failure != nil {
-			result, err := r.save(rundir.Failed, failure)
+func (r running) train(ctx context.Context) (Result, error) {
+	const trainingPerSaving = 20 // so that a large checkpoint is saved less often
+	s, o := r.solver, r.options
+	saveAt, shown := time.Now().Add(checkpointEvery), time.Time{}
+	for !s.Done() && ctx.Err() == nil {
+		if failure := s.Step(); failure != nil {
+			result, err := r.save(Failed, failure)
 			return result, errors.Join(failure, err)
 		}
 		now := time.Now()
-		if o.Progress != nil && (now.Sub(shown) > progressEvery || t.Done()) {
-			o.Progress(t.Progress())
+		if o.Progress != nil && (now.Sub(shown) > progressEvery || s.Done()) {
+			o.Progress(s.Progress())
 			shown = now
 		}
-		if now.Sub(saved) > checkpointEvery {
-			if err := errors.Join(r.dir.SaveCheckpoint(state.Save(t)), r.dir.SaveMetrics(t.Metrics())); err != nil {
-				return rundir.Result{}, err
+		if now.After(saveAt) {
+			if err := errors.Join(r.dir.SaveCheckpoint(state.Save(s)), r.dir.SaveMetrics(s.Monitor.Metrics)); err != nil {
+				return Result{}, err
 			}
-			saved = now
+			saveAt = time.Now().Add(max(checkpointEvery, trainingPerSaving*time.Since(now)))
 		}
 	}
-	if err := r.dir.SaveCheckpoint(state.Save(t)); err != nil {
-		return rundir.Result{}, err
+	if err := r.dir.SaveCheckpoint(state.Save(s)); err != nil {
+		return Result{}, err
 	}
-	if t.Done() {
-		return r.save(rundir.Done, nil)
+	if s.Done() {
+		return r.save(Done, nil)
 	}
-	result, err := r.save(rundir.Interrupted, nil)
+	result, err := r.save(Interrupted, nil)
 	return result, errors.Join(ctx.Err(), err)
 }
 
 // save writes everything but the checkpoint. The result comes last, since it marks the run as finished.
-func (r running) save(status rundir.Status, failure error) (result rundir.Result, err error) {
-	t, progress := r.trainer, r.trainer.Progress()
-	result = rundir.Result{
-		Format: rundir.Format, Name: r.dir.Name, Status: status, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
-		Steps: progress.Steps, Seconds: progress.Seconds, Evaluations: progress.Evaluations, Stops: progress.Stops,
-		Measures: t.Measure(), Parameters: map[string]float64{}, Version: Version(), Kernels: r.Machine.Kernels(),
-	}
-	if len(result.Measures) > 0 {
-		result.Errors = &result.Measures[0].Errors
-	}
-	for i, value := range t.Model.Fitted(t.Weights) {
-		result.Parameters[r.problem.Parameters[i]] = value
+func (r running) save(status rundir.Status, failure error) (Result, error) {
+	t, monitor := r.solver.Trainer, r.solver.Monitor
+	result, err := r.measure(status)
+	if err != nil {
+		return result, err
 	}
 	if failure != nil {
 		result.Reasons = []string{failure.Error()}
 	}
-	if err := errors.Join(r.dir.SaveWeights(tensors(t)), r.dir.SaveMetrics(t.Metrics()), r.dir.SavePoints(t.Snapshots())); err != nil {
+	if err := errors.Join(r.dir.SaveWeights(t.Model.Tensors(t.Weights)), r.dir.SaveMetrics(monitor.Metrics), r.dir.SavePoints(monitor.Snapshots)); err != nil {
 		return result, err
 	}
-	if status == rundir.Done {
-		if result.Residuals, result.Reasons, err = t.Assess(); err != nil {
-			return result, err
-		}
-		if len(result.Reasons) > 0 {
-			result.Status = rundir.Unreliable
-		}
-		if err := r.saveFields(); err != nil {
-			return result, err
-		}
-		if !r.options.NoFigures {
-			err = report.Figures(&rundir.Run{Path: r.dir.Path, Result: result}, "png")
-		}
+	if status != Done {
+		return result, r.dir.SaveResult(result)
+	}
+	verdict, err := r.solver.Judge(result.Errors)
+	if err != nil {
+		return result, err
+	}
+	r.addVerdict(&result, verdict)
+	if err := r.saveFields(verdict.Estimate); err != nil {
+		return result, err
+	}
+	if !r.options.NoFigures {
+		err = report.Figures(&rundir.Run{Path: r.dir.Path, Result: result}, "png")
 	}
 	return result, errors.Join(err, r.dir.SaveResult(result))
+}
+
+// measure returns what is known of a run however it ends.
+func (r running) measure(status rundir.Status) (result Result, err error) {
+	t, progress := r.solver.Trainer, r.solver.Progress()
+	result = Result{
+		Format: rundir.Format, Name: r.dir.Name, Status: status, Automatic: r.task.Automatic, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
+		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops,
+		Parameters: byName(t.Model.Parameters, t.Model.Fitted(t.Weights)), Version: Version(), Kernels: r.machine.Kernels(),
+	}
+	result.Measures, err = r.solver.Monitor.Measure()
+	if len(result.Measures) > 0 {
+		result.Errors = &result.Measures[0].Errors
+	}
+	return result, err
+}
+
+func (r running) addVerdict(result *Result, v solve.Verdict) {
+	p := r.task.Problem
+	result.Estimates, result.Estimate = byName(p.Unknowns, v.Errors), new(v.Largest())
+	result.Converged = v.Largest() <= r.config.Tolerance
+	result.Uncertainties, result.Noise = byName(p.Parameters, v.Uncertainties), map[string]float64{}
+	for j, noise := range v.Noise {
+		result.Noise[p.Unknowns[j]] = noise
+	}
+	result.Residuals, result.Reasons, result.Notes = v.Residuals, v.Doubts, evaluate.Freedoms(p)
+	if len(v.Doubts) > 0 {
+		result.Status = Unreliable
+	}
+}
+
+func byName(names []string, values []float64) map[string]float64 {
+	named := map[string]float64{}
+	for i, name := range names {
+		named[name] = values[i]
+	}
+	return named
 }

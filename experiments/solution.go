@@ -6,9 +6,8 @@ import (
 	"slices"
 
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
-	"github.com/aas-pinn/aas/experiments/internal/table"
-	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
@@ -19,10 +18,10 @@ const MaxPredicted = 1 << 27
 
 // Solution is a trained network. Close it when done. It is not safe for concurrent use.
 type Solution struct {
-	Result rundir.Result
+	Result Result
 	Domain *domain.Domain
 
-	session  *session
+	machine  *machine.Machine
 	model    *pde.Model
 	executor graph.Executor
 	weights  []float64
@@ -34,93 +33,65 @@ type compiled struct {
 	names   []string
 }
 
-func tensors(t *train.Trainer) []rundir.Tensor {
-	all := []rundir.Tensor{{Name: "offset", Values: t.Offset}, {Name: "amplitude", Values: t.Amplitude}}
-	for _, w := range t.Model.Graph.Weights {
-		all = append(all, rundir.Tensor{Name: w.Name, Shape: []int{w.Rows, w.Width}, Values: w.Of(t.Weights)})
-	}
-	return all
-}
-
-// Load reads the solution that a run directory holds.
+// Load reads the solution that a run directory holds. It needs only the problem's
+// formulas and the weights: no data file, sampler or optimizer, and no check.
 func Load(dir string, o Options) (*Solution, error) {
 	run, err := rundir.Read(dir)
 	if err != nil {
 		return nil, err
 	}
-	c, err := run.Config()
+	c, stored, err := rundir.Solution(dir)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := run.Weights()
+	problem, err := pde.New(c.Problem, nil)
 	if err != nil {
 		return nil, err
 	}
-	session, err := open(c, o)
-	if err != nil {
+	s := &Solution{Result: run.Result, Domain: problem.Domain, programs: map[string]compiled{}}
+	if s.model, err = problem.NewModel(c.Network, problem.FrameOf(stored)); err != nil {
 		return nil, err
 	}
-	s := &Solution{Result: run.Result, Domain: session.problem.Domain, session: session, programs: map[string]compiled{}}
-	if err := s.restore(stored); err != nil {
-		s.Close()
+	s.weights = make([]float64, s.model.Graph.Size)
+	if err := s.model.Inherit(s.weights, stored); err != nil {
 		return nil, input.Errorf(dir, "the weights do not fit %s: %v", rundir.ConfigFile, err)
 	}
+	machine, backend, err := o.start()
+	if err != nil {
+		return nil, err
+	}
+	s.machine, s.executor = machine, backend(s.model.Graph, graph.Float64)
 	return s, nil
 }
 
-func (s *Solution) restore(stored []rundir.Tensor) (err error) {
-	read := func(name string, into []float64) []float64 {
-		i := slices.IndexFunc(stored, func(t rundir.Tensor) bool { return t.Name == name && len(t.Values) == len(into) })
-		if i < 0 {
-			err = fmt.Errorf("there is no %s of %d values", name, len(into))
-			return into
-		}
-		copy(into, stored[i].Values)
-		return into
-	}
-	p := s.session.problem
-	offset, amplitude := read("offset", make([]float64, len(p.Unknowns))), read("amplitude", make([]float64, len(p.Unknowns)))
-	if err != nil {
-		return err
-	}
-	if s.model, err = p.NewModel(s.session.config.Network, offset, amplitude); err != nil {
-		return err
-	}
-	s.weights, s.executor = make([]float64, s.model.Graph.Size), s.session.Backend(s.model.Graph, graph.Float64)
-	for _, w := range s.model.Graph.Weights {
-		read(w.Name, w.Of(s.weights))
-	}
-	return err
-}
-
 // Close ends the solution's threads.
-func (s *Solution) Close() { s.session.close() }
+func (s *Solution) Close() { s.machine.Close() }
 
 // Predict evaluates the solution at points, given as a column for each
 // coordinate. The table has the coordinates, each unknown, and then each
 // formula, such as u_x, lap(u) or residual.
-func (s *Solution) Predict(x [][]float64, formulas ...string) (table.Table, error) {
+func (s *Solution) Predict(x [][]float64, formulas ...string) (Table, error) {
 	if len(x) != s.Domain.Dim() || slices.ContainsFunc(x, func(column []float64) bool { return len(column) != len(x[0]) }) {
-		return table.Table{}, input.Errorf("", "points need %d columns of one length, for %v", s.Domain.Dim(), s.Domain.Names)
+		return Table{}, input.Errorf("", "points need %d columns of one length, for %v", s.Domain.Dim(), s.Domain.Names)
 	}
 	key := fmt.Sprintf("%q", formulas)
 	c, ok := s.programs[key]
 	if !ok {
 		var err error
 		if c.program, c.names, err = s.model.Formulas(input.Texts(slices.Concat(s.model.Unknowns, formulas)...)...); err != nil {
-			return table.Table{}, err
+			return Table{}, err
 		}
 		s.programs[key] = c
 	}
-	return table.Table{Names: slices.Concat(s.Domain.Names, c.names), Columns: slices.Concat(x, pde.Evaluate(s.executor, c.program, s.weights, x))}, nil
+	return Table{Names: slices.Concat(s.Domain.Names, c.names), Columns: slices.Concat(x, pde.Evaluate(s.executor, c.program, s.weights, x))}, nil
 }
 
 // PredictGrid is Predict on n points along each coordinate of the box, the
 // first running fastest. Values outside the domain are NaN.
-func (s *Solution) PredictGrid(n int, formulas ...string) (table.Table, error) {
+func (s *Solution) PredictGrid(n int, formulas ...string) (Table, error) {
 	d := s.Domain
 	if columns := d.Dim() + len(s.model.Unknowns) + len(formulas); n < 2 || math.Pow(float64(n), float64(d.Dim()))*float64(columns) > MaxPredicted {
-		return table.Table{}, input.Errorf("", "a grid needs at least 2 points a side, and its table at most %d numbers; this is %d^%d rows of %d", MaxPredicted, n, d.Dim(), columns)
+		return Table{}, input.Errorf("", "a grid needs at least 2 points a side, and its table at most %d numbers; this is %d^%d rows of %d", MaxPredicted, n, d.Dim(), columns)
 	}
 	t, err := s.Predict(d.Grid(n), formulas...)
 	for _, i := range s.Outside(t) {
@@ -132,7 +103,7 @@ func (s *Solution) PredictGrid(n int, formulas ...string) (table.Table, error) {
 }
 
 // Outside returns the rows of a prediction that lie outside the domain, where the network was not trained.
-func (s *Solution) Outside(t table.Table) (rows []int) {
+func (s *Solution) Outside(t Table) (rows []int) {
 	point := make([]float64, s.Domain.Dim())
 	for i := range t.Rows() {
 		for c := range point {

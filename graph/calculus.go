@@ -14,6 +14,8 @@ func (n *Node) Derivative(x *Node) *Node {
 		d = g.filled(1, n.Width)
 	case n.id < x.id:
 		d = g.filled(0, n.Width)
+	case n.derive != nil:
+		d = n.derive(x)
 	case n.base != n && n.base.id > x.id:
 		// One slope serves all directions, however many ops lie between n and its base.
 		if d = n.base.Derivative(x); !d.Is(0) {
@@ -60,6 +62,11 @@ func (n *Node) Laplacian(xs []*Node) *Node {
 		l := known[n]
 		switch z := n.base; {
 		case l != nil:
+		case n.derive != nil:
+			l = n.graph.Const(0)
+			for _, x := range xs {
+				l = l.Add(n.Derivative(x).Derivative(x))
+			}
 		case z != n:
 			slope := n.Derivative(z)
 			l = slope.Mul(laplacian(z)).Add(slope.Derivative(z).Mul(dot(z, z)))

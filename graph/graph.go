@@ -22,8 +22,9 @@ import (
 
 // Graph owns the nodes and weights of one model.
 type Graph struct {
-	Weights []*Node // in their order in the flat vector
-	Size    int     // of the flat vector
+	Weights   []*Node // in their order in the flat vector
+	Size      int     // of the flat vector
+	Constants []*Node // matrices that are not trained
 
 	count       int
 	shared      map[string]*Node
@@ -47,10 +48,12 @@ type Node struct {
 	Name   string  // of an Input or a Weight
 
 	graph     *Graph
-	id        int   // greater than that of every argument
-	trained   bool  // depends on a weight
-	pointwise bool  // depends on an input
-	base      *Node // the one node of which this is an elementwise function, or else itself
+	id        int                 // greater than that of every argument
+	trained   bool                // depends on a weight
+	pointwise bool                // depends on an input
+	values    []float64           // of a constant matrix
+	derive    func(x *Node) *Node // of a Function's value or derivative
+	base      *Node               // the one node of which this is an elementwise function, or else itself
 }
 
 // Graph returns the owner of n.
@@ -74,15 +77,24 @@ func (g *Graph) Weight(name string, rows, columns int) *Node {
 	return n
 }
 
-// Frozen declares a matrix that is stored with the weights but has no gradient.
-func (g *Graph) Frozen(name string, rows, columns int) *Node {
-	n := g.Weight(name, rows, columns)
-	n.trained = false
+// Constant declares a matrix that has no gradient and no place in the flat
+// vector. Its values, which Of returns, may change between runs of a program.
+func (g *Graph) Constant(name string, rows, columns int) *Node {
+	n := g.add(Node{Op: Weight, Name: name, Rows: rows, Width: columns, values: make([]float64, rows*columns)})
+	g.Constants = append(g.Constants, n)
 	return n
 }
 
-// Of returns the part of a flat vector that belongs to the weight n.
-func (n *Node) Of(flat []float64) []float64 { return flat[n.Offset : n.Offset+n.Rows*n.Width] }
+// Matrices returns the weights, and then the constants.
+func (g *Graph) Matrices() []*Node { return slices.Concat(g.Weights, g.Constants) }
+
+// Of returns the values of a matrix: a weight's part of a flat vector, or a constant's own.
+func (n *Node) Of(flat []float64) []float64 {
+	if !n.trained {
+		return n.values
+	}
+	return flat[n.Offset : n.Offset+n.Rows*n.Width]
+}
 
 // Const returns a constant of width 1, which widens to fit other operands.
 func (g *Graph) Const(x float64) *Node { return g.filled(x, 1) }

@@ -19,6 +19,9 @@ type Program struct {
 	// Gradients holds, for each of the graph's weights, the gradient of the cost
 	// summed over the points: a sum of Outer nodes, or nil if it is zero.
 	Gradients []*Node
+	// Operations is about how many multiply-adds the outputs take at one point,
+	// and with Gradients if there are any.
+	Operations int
 
 	mirror *mirror
 }
@@ -44,9 +47,26 @@ func (g *Graph) Compile(inputs, outputs []*Node, cost *Node) (*Program, error) {
 		p.mirror = newMirror(salt)
 		err := p.mirror.write(g, p, cost)
 		if !errors.Is(err, errCollision) || salt == 50 {
+			p.Operations = operations(slices.Concat(outputs, p.Gradients))
 			return p, err
 		}
 	}
+}
+
+func operations(roots []*Node) (total int) {
+	const arithmetic, function = 2, 20 // for one number, with its loads and its store
+	for _, n := range Needed(slices.DeleteFunc(roots, func(n *Node) bool { return n == nil })...) {
+		switch {
+		case n.Uniform():
+		case n.Op == MatMul || n.Op == MatMulT || n.Op == Outer:
+			total += n.Args[0].Width * n.Width
+		case n.Op >= Recip:
+			total += function * n.Width
+		case n.Rows == 0:
+			total += arithmetic * n.Width
+		}
+	}
+	return total
 }
 
 // Batch is a program and the points to run it on.

@@ -48,7 +48,7 @@ func (e tapeExecutor) Run(weights, gradient []float64, batches ...Batch) {
 		if m.tape == nil {
 			m.tape = newTape(b.Program)
 		}
-		for _, w := range e.graph.Weights {
+		for _, w := range e.graph.Matrices() {
 			copy(m.tape.leaves[w], w.Of(weights))
 		}
 		for first := 0; b.Jacobian == nil && first < b.Points; first += tapeRows {

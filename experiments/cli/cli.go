@@ -18,6 +18,7 @@ import (
 const (
 	exitFailed      = 1
 	exitWrongInput  = 2
+	exitUnreliable  = 3
 	exitInterrupted = 130
 )
 
@@ -32,7 +33,8 @@ func Main() {
 		Long: `Solve PDEs with physics-informed neural networks and adversarial adaptive sampling.
 
 CONFIG is a YAML file, or the name of a built-in one (see aas list).
-Exit status: 0 done, 1 the run failed, 2 the input is wrong, 130 interrupted with a checkpoint saved.`,
+Exit status: 0 done, 1 the run failed, 2 the input is wrong, 3 an automatic run ended unreliable,
+130 interrupted with a checkpoint saved.`,
 		Example: `  aas run peak two-peak nonlinear-10d
   aas init heat > mine.yaml && aas check mine.yaml && aas run mine.yaml`,
 		SilenceErrors:    true,
@@ -51,6 +53,8 @@ Exit status: 0 done, 1 the run failed, 2 the input is wrong, 130 interrupted wit
 		fail(exitWrongInput, fmt.Sprintf("%v\nSee %s --help.", err, cmd.CommandPath()))
 	case wrongInput:
 		fail(exitWrongInput, err.Error())
+	case errors.Is(err, errUnreliable):
+		fail(exitUnreliable, err.Error())
 	default:
 		fail(exitFailed, err.Error())
 	}

@@ -2,13 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"time"
 
 	"golang.org/x/term"
 
-	"github.com/aas-pinn/aas/experiments/train"
+	"github.com/aas-pinn/aas/experiments"
 )
 
 // meter shows progress on standard error: one line that is redrawn on a
@@ -29,23 +30,35 @@ func newMeter(name string, quiet bool) *meter {
 	return m
 }
 
-func (m *meter) show(p train.Progress) {
+func (m *meter) show(p experiments.Progress) {
 	const plainEvery, barWidth = 10 * time.Second, 12
 	if m.quiet || m.width == 0 && time.Since(m.lastLine) < plainEvery {
 		return
 	}
-	line := fmt.Sprintf("%s %d/%d  %.0fs  loss %.1e", p.Optimizer, p.InStage, p.OfStage, p.Seconds, p.Loss)
-	if p.Errors != nil {
-		line += fmt.Sprintf("  rel_l2 %.1e", p.Errors.RelL2)
-	}
-	if m.lastLine = time.Now(); m.width == 0 {
+	line := describe(p)
+	m.lastLine = time.Now()
+	if m.width == 0 {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", m.name, line)
 		return
 	}
-	done := barWidth * ((p.Stage-1)*p.OfStage + p.InStage) / (p.Stages * p.OfStage)
+	done := int(barWidth * min(p.Share, 1))
 	line = fmt.Sprintf("%s [%-*s] %s", m.name, barWidth, strings.Repeat("=", done), line)
 	m.drawn = m.width - 1
 	fmt.Fprintf(os.Stderr, "\r%-*.*s", m.drawn, m.drawn, line)
+}
+
+func describe(p experiments.Progress) string {
+	line := fmt.Sprintf("%s %d/%d  %.0fs  loss %.1e", p.Optimizer, p.InStage, p.OfStage, p.Seconds, p.Loss)
+	if p.OfStage == 0 {
+		line = fmt.Sprintf("%s  %.0fs  %.0f%% of the work left", p.Optimizer, p.Seconds, 100*max(0, 1-p.Share))
+	}
+	if !math.IsNaN(p.Estimate) {
+		line += fmt.Sprintf("  estimate %.1e", p.Estimate)
+	}
+	if !math.IsNaN(p.Error) {
+		line += fmt.Sprintf("  rel_l2 %.1e", p.Error)
+	}
+	return line
 }
 
 func (m *meter) clear() {

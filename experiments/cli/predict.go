@@ -55,7 +55,7 @@ func (p *prediction) run(dir string) error {
 		return err
 	}
 	if s.Result.Status != rundir.Done {
-		fmt.Fprintf(os.Stderr, "warning: this run is %s\n", s.Result.Status)
+		fmt.Fprintln(os.Stderr, strings.Join(append([]string{"warning: this run is " + string(s.Result.Status)}, s.Result.Reasons...), "\n  "))
 	}
 	t, err := p.evaluate(s)
 	if err != nil {

@@ -22,14 +22,17 @@ import (
 // runs is the folder that holds results unless --out names another.
 const runs = "runs"
 
+var errUnreliable = errors.New("ended unreliable")
+
 func runCommand() *cobra.Command {
 	var f common
 	var out string
 	var quiet bool
 	cmd := f.configuring(&cobra.Command{
 		Use:   "run CONFIG...",
-		Short: "Train, then write results and figures; the same command again resumes",
+		Short: "Solve to a tolerance, then write results and figures; the same command again resumes",
 		Example: `  aas run peak
+  aas run peak --set tolerance=1e-7 --set effort=3
   aas run mine.yaml --out runs/wide --set network.width=64 --seed 3`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
@@ -37,7 +40,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var failures []error
+			var failures, unreliable []error
 			for i, c := range all {
 				meter := newMeter(c.Name, quiet)
 				f.Progress, f.Notify = meter.show, meter.say
@@ -52,9 +55,12 @@ func runCommand() *cobra.Command {
 				if _, located := errors.AsType[*input.Error](err); err != nil && !located {
 					err = fmt.Errorf("%s: %w", c.Name, err)
 				}
+				if result.Automatic && result.Status == experiments.Unreliable {
+					unreliable = append(unreliable, fmt.Errorf("%s %w", c.Name, errUnreliable))
+				}
 				failures = append(failures, err)
 			}
-			return errors.Join(failures...)
+			return cmp.Or(errors.Join(failures...), errors.Join(unreliable...))
 		},
 	})
 	cmd.Flags().StringVar(&out, "out", "", "the run directory, or with several configs the folder that holds theirs (default runs/NAME)")
@@ -121,6 +127,9 @@ func (f *common) check(name string) error {
 	}
 	for j, u := range checked.Unknowns {
 		fmt.Printf("  expected size of %s: %.3g ± %.3g\n", u, checked.Scaling.Offset[j], checked.Scaling.Amplitude[j])
+	}
+	for _, note := range checked.Notes {
+		fmt.Printf("  %s\n", note)
 	}
 	return nil
 }

@@ -19,8 +19,11 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 	for _, reason := range r.Reasons {
 		line("  unreliable: %s", reason)
 	}
-	for _, stop := range r.Stops {
-		line("  %s", stop)
+	if r.Estimate != nil {
+		line("  estimated error %s", describeEstimate(c, r))
+	}
+	for _, remark := range slices.Concat(r.Notes, r.Stops) {
+		line("  %s", remark)
 	}
 	if published := c.Published; r.Errors != nil && len(published.Errors) > 0 {
 		ours, metric := r.Errors.RelL2, "rel_l2"
@@ -40,7 +43,35 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 		line("  residual of %-13s relative %.1e  rms %.1e  max %.1e  %s", s.Place+":", s.Relative, s.RMS, s.Max, s.Equation)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Parameters)) {
-		line("  %s = %.8g", name, r.Parameters[name])
+		switch uncertainty, known := r.Uncertainties[name]; {
+		case !known:
+			line("  %s = %.8g", name, r.Parameters[name])
+		case math.IsInf(uncertainty, 0):
+			line("  %s = %.8g, not determined", name, r.Parameters[name])
+		default:
+			line("  %s = %.8g ± %.1e", name, r.Parameters[name], uncertainty)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Noise)) {
+		line("  noise in the observations of %s: %.2g", name, r.Noise[name])
 	}
 	return text.String()
+}
+
+func describeEstimate(c *config.Config, r rundir.Result) string {
+	text := fmt.Sprintf("%.1e", *r.Estimate)
+	if len(r.Estimates) > 1 {
+		var each []string
+		for _, u := range c.Problem.Unknowns {
+			each = append(each, fmt.Sprintf("%s %.1e", u.Value, r.Estimates[u.Value]))
+		}
+		text += " (" + strings.Join(each, ", ") + ")"
+	}
+	switch {
+	case !r.Automatic:
+		return text
+	case r.Converged:
+		return fmt.Sprintf("%s, within the tolerance of %g", text, c.Tolerance)
+	}
+	return fmt.Sprintf("%s, above the tolerance of %g", text, c.Tolerance)
 }

@@ -8,6 +8,7 @@
 //	doc                     one or two sentences for users
 //	min, max, above, below  bounds, the last two exclusive
 //	enum                    the choices, separated by commas
+//	empty                   "ok" if the lists in a mapping may be empty
 //
 // Bounds on a list or a mapping apply to its elements. The zero value of an
 // omitempty field means unset, and is exempt from them. A struct with a method
@@ -19,7 +20,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/aas-pinn/aas/experiments/train"
+	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -28,7 +29,7 @@ import (
 type Config struct {
 	Name          string   `yaml:"-"` // the file's name without folder and extension
 	Problem       pde.Spec `yaml:"problem" doc:"The equations, their domain and their conditions."`
-	train.Options `yaml:",inline"`
+	solve.Options `yaml:",inline"`
 	Published     Published `yaml:"published,omitempty" doc:"Errors from a paper, to print beside the run's."`
 	Sweep         Sweep     `yaml:"sweep,omitempty" doc:"Settings to vary. Only aas sweep reads it."`
 
@@ -44,10 +45,11 @@ type Published struct {
 }
 
 const (
-	baseKey    = "base"
-	problemKey = "problem"
-	networkKey = "network"
-	sweepKey   = "sweep"
+	baseKey       = "base"
+	problemKey    = "problem"
+	networkKey    = "network"
+	optimizersKey = "optimizers"
+	sweepKey      = "sweep"
 )
 
 // Load reads the file at nameOrPath, or else the embedded config of that name,
@@ -58,6 +60,21 @@ func Load(nameOrPath string, sets ...string) (*Config, error) {
 		return nil, err
 	}
 	return load(from, text, sets)
+}
+
+// LoadSolution reads of a config only what a stored solution needs, the problem and the
+// network, so that it may name methods that this program lacks.
+func LoadSolution(path string) (*Config, error) {
+	from, text, err := source{}.find(input.Text{Value: path})
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Name: from.name()}
+	if err := c.stack(from, text); err != nil {
+		return nil, err
+	}
+	c.written = slices.DeleteFunc(c.written, func(e entry) bool { return e.Key.Value != problemKey && e.Key.Value != networkKey })
+	return c.resolve(nil)
 }
 
 // Parse is Load for the text of a file whose path is name.
@@ -75,7 +92,7 @@ func load(from source, text []byte, sets []string) (*Config, error) {
 
 // Default returns a config for problem with every other setting at its default.
 func Default(problem pde.Spec) *Config {
-	c := &Config{Name: problemKey, Problem: problem, Options: defaults(problem)}
+	c := &Config{Name: problemKey, Problem: problem, Options: defaults(problem, true)}
 	c.resolved = c.encode()
 	c.written.Set(problemKey, c.resolved.get(problemKey))
 	return c
@@ -97,6 +114,20 @@ func (c *Config) With(sets ...string) (*Config, error) {
 		}
 	}
 	return next.resolve(sets)
+}
+
+// WithDefault returns the config with a value for a top-level key below all its layers.
+func (c *Config) WithDefault(key, value string) (*Config, error) {
+	next, err := c.With()
+	if err != nil {
+		return nil, err
+	}
+	lowest, err := parseOverrides([]string{key + "=" + value}, Sweep{})
+	if err != nil {
+		return nil, err
+	}
+	next.written = slices.Concat(lowest, next.written)
+	return next.resolve(nil)
 }
 
 // resolve decodes the layers of c and sets into a new Config.
@@ -124,7 +155,7 @@ func (c *Config) resolve(sets []string) (*Config, error) {
 	if err := d.fields(root, problem, place{}); err != nil {
 		return nil, err
 	}
-	next.Options = defaults(next.Problem)
+	next.Options = defaults(next.Problem, !next.Sets(optimizersKey))
 	if err := d.fields(root, net, place{}); err != nil {
 		return nil, err
 	}
@@ -142,11 +173,31 @@ func (c *Config) resolve(sets []string) (*Config, error) {
 	return next, nil
 }
 
-// YAML returns every setting but the sweep. Parsing it gives the same settings,
+// Sets tells whether any layer has written a top-level key, or a Go program has changed it.
+func (c *Config) Sets(key string) bool {
+	_, written := c.written.Get(key)
+	return written || c.resolved != nil && !bytes.Equal(c.encode().get(key).yaml(), c.resolved.get(key).yaml())
+}
+
+// Automatic tells whether the solver chooses the stages. A config that sets or edits optimizers is a recipe instead.
+func (c *Config) Automatic() bool { return !c.Sets(optimizersKey) }
+
+// Recipe returns the config with the optimizers that it has, which may be the default list, as if it had set them.
+func (c *Config) Recipe() (*Config, error) {
+	next, err := c.With()
+	if err != nil || !next.Automatic() {
+		return next, err
+	}
+	return next.With(optimizersKey + ".0." + methodKey + "=" + next.Optimizers[0].Name())
+}
+
+// YAML returns every setting but the sweep and an automatic run's optimizers. Parsing it gives the same settings,
 // and two configs describe the same training if their YAML is equal.
 func (c *Config) YAML() []byte {
 	root := c.encode()
-	root.entries = slices.DeleteFunc(root.entries, func(e entry) bool { return e.Key.Value == sweepKey })
+	root.entries = slices.DeleteFunc(root.entries, func(e entry) bool {
+		return e.Key.Value == sweepKey || e.Key.Value == optimizersKey && c.Automatic()
+	})
 	return root.yaml()
 }
 

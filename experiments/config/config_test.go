@@ -121,7 +121,7 @@ func TestOverrides(t *testing.T) {
 	c := parsed(t, minimal, "optimizers.0.steps=500", "problem.conditions.x.min=u = 1", "problem.conditions.x.min.1=u_x = 2",
 		"weights.x.min=3", "problem.coordinates.x.1=pi", "problem.coordinates.x.size=4", "measures.m.grid=9",
 		"optimizers.0.points=8", "optimizers.0.points=0", "sweep.seeds=[4, 2]", "sweep.grid.network.depth=[1]", "seed=9007199254740993")
-	want := defaults(c.Problem).Optimizers
+	want := defaults(c.Problem, false).Optimizers
 	want[0].Common().Steps, want[0].Common().Points = 500, 0
 	equal(t, c.Optimizers, want)
 	face, _ := c.Problem.Conditions.Get("x.min")
@@ -270,4 +270,22 @@ func FuzzParse(f *testing.F) {
 		roundTrips(t, c)
 		equal(t, string(with(t, c).YAML()), string(c.YAML()))
 	})
+}
+
+func TestOnlyOptimizersMakeARecipe(t *testing.T) {
+	c := parsed(t, minimal, "network.width=20", "sampler.method=rad")
+	equal(t, []bool{c.Automatic(), bytes.Contains(c.YAML(), []byte("optimizers"))}, []bool{true, false})
+	roundTrips(t, c)
+	edited := with(t, parsed(t, minimal), "optimizers.0.steps=500")
+	equal(t, []any{edited.Automatic(), edited.Optimizers[1].Name(), edited.Network.Depth}, []any{false, "gauss-newton", 8})
+	roundTrips(t, edited)
+	c.Optimizers[0].Common().Steps = 500
+	equal(t, []bool{c.Automatic(), with(t, c).Automatic()}, []bool{false, false})
+}
+
+func TestAConditionMayBeAnEmptyList(t *testing.T) {
+	c := parsed(t, minimal, "problem.conditions.x.min=[]")
+	none, written := c.Problem.Conditions.Get("x.min")
+	equal(t, []any{len(none), written}, []any{0, true})
+	roundTrips(t, c)
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/network"
@@ -11,17 +12,21 @@ import (
 // defaults returns the settings that a config's keys overlay. They follow the
 // problem's numbers of coordinates, unknowns and equations, and nothing else of
 // it. Nothing has yet checked that problem makes sense, and it may be empty.
-func defaults(problem pde.Spec) train.Options {
-	// Narrow and deep: the most accuracy for the few weights that Gauss–Newton can afford.
+func defaults(problem pde.Spec, automatic bool) solve.Options {
+	// Narrow and deep: the most accuracy for the few weights that a second-order method can afford.
 	net := network.Options{Width: 16, Depth: 8, Activation: "silu", InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1}
-	if dim := dimensions(problem); dim > 3 || len(problem.Unknowns) > 1 {
-		net.Width, net.Depth, net.InitialScale = max(20, (dim+len(problem.Unknowns)+7)/4*4), 6, 2
+	dim, unknowns := dimensions(problem), len(problem.Unknowns)
+	switch {
+	case automatic:
+		net = solve.FirstNetwork(dim, max(1, unknowns))
+	case dim > 3 || unknowns > 1:
+		net.Width, net.Depth, net.InitialScale = max(20, (dim+unknowns+7)/4*4), 6, 2
 	}
 	return defaultsWith(problem, net)
 }
 
-// defaultsWith returns the defaults that suit a network.
-func defaultsWith(problem pde.Spec, net network.Options) train.Options {
+// defaultsWith returns the defaults that suit a network. Only a recipe reads the optimizers.
+func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 	const mostForGaussNewton = 4500 // weights; its step grows with their cube
 	soap, newton := optim.Default("soap").(*optim.SOAP), optim.Default("gauss-newton")
 	o := train.Options{
@@ -34,7 +39,7 @@ func defaultsWith(problem pde.Spec, net network.Options) train.Options {
 		newton.Common().Points = max(1024, (weights/max(1, len(problem.Equations))+511)/512*512)
 		o.Optimizers = append(o.Optimizers, newton)
 	}
-	return o
+	return solve.Options{Tolerance: 1e-5, Effort: 1, Options: o}
 }
 
 func dimensions(problem pde.Spec) int {

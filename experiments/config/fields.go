@@ -101,7 +101,7 @@ type place struct {
 }
 
 func (p place) element(key string) place {
-	return place{path: strings.TrimPrefix(p.path+"."+key, "."), tag: p.tag}
+	return place{path: strings.TrimPrefix(p.path+"."+key, "."), tag: p.tag, optional: p.tag.Get("empty") == "ok"}
 }
 
 func (p place) field(f field) place { return place{p.element(f.name).path, f.tag, f.optional} }

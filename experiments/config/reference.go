@@ -68,7 +68,7 @@ func pathsEndingIn(root reflect.Type, key string) []string {
 // Reference returns Markdown tables of every key with its default, range and meaning.
 func Reference() string {
 	var problem, rest []setting
-	for _, s := range settingsIn(reflect.ValueOf(Config{Options: defaults(pde.Spec{})}), place{}) {
+	for _, s := range settingsIn(reflect.ValueOf(Config{Options: defaults(pde.Spec{}, false)}), place{}) {
 		if section, _, _ := strings.Cut(s.path, "."); section == problemKey {
 			problem = append(problem, s)
 		} else {

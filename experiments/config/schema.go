@@ -14,7 +14,7 @@ type object = map[string]any
 
 // Schema returns a JSON Schema of config files, for editors.
 func Schema() []byte {
-	root := schemaOf(reflect.ValueOf(Config{Options: defaults(pde.Spec{})}), place{})
+	root := schemaOf(reflect.ValueOf(Config{Options: defaults(pde.Spec{}, false)}), place{})
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
 	root["title"] = "aas config"
 	root["properties"].(object)[baseKey] = object{"type": "string", "description": baseDoc}

@@ -138,16 +138,30 @@ func (c *Config) start() string {
 	return c.sources[0].String() + ":1"
 }
 
-// ReadFile reads a file that the config names, such as Problem.Observations.
-// A relative path starts at the folder of the config or base that holds it.
-func (c *Config) ReadFile(name input.Text) ([]byte, error) {
+// Path returns where a run that the config names is on disk: beside the config as
+// a data file is, or else from the working folder, where runs are written.
+func (c *Config) Path(name input.Text) string {
+	file := c.locate(name)
+	if _, err := os.Stat(file.path); err != nil || file.embedded {
+		return name.Value
+	}
+	return file.path
+}
+
+func (c *Config) locate(name input.Text) source {
 	var from source
 	for i, s := range c.sources {
 		if i == 0 || strings.HasPrefix(name.At, s.String()+":") {
 			from = s
 		}
 	}
-	file := from.beside(name.Value)
+	return from.beside(name.Value)
+}
+
+// ReadFile reads a file that the config names, such as Problem.Observations.
+// A relative path starts at the folder of the config or base that holds it.
+func (c *Config) ReadFile(name input.Text) ([]byte, error) {
+	file := c.locate(name)
 	data, err := file.read(maxDataBytes)
 	if err != nil {
 		return nil, name.Errorf("cannot read %q: %v", file, err)

@@ -54,6 +54,7 @@ func unlessAbsent(err error) error {
 
 // Columns of the metrics that are drawn, other than errors.
 var (
+	estimate     = metric{key: "estimate", label: "estimate"}
 	loss         = metric{key: "loss", label: "loss"}
 	residualMean = metric{key: "residual_mean", label: "mean of r²"}
 	variance     = metric{key: "residual_variance", label: "variance of r²"}
@@ -69,6 +70,9 @@ func historyFigures(metrics table.Table) (figures []figure) {
 			if len(shown) > 1 {
 				s.Label = m.label
 			}
+			if m.key == estimate.key {
+				s.X, s.Y = recorded(s.X, s.Y)
+			}
 			if s.X != nil && slices.ContainsFunc(s.Y, numeric.Finite) {
 				p.Series = append(p.Series, s)
 			}
@@ -83,7 +87,7 @@ func historyFigures(metrics table.Table) (figures []figure) {
 			figures = append(figures, figure{name: name, Figure: plots.Figure{Panels: panels, Columns: 2}})
 		}
 	}
-	add("error", panel("error", true, errorMetrics...))
+	add("error", panel("error", true, append(slices.Clone(errorMetrics), estimate)...))
 	add("loss", panel(loss.label, true, loss))
 	add("variance", panel(variance.label, true, variance))
 	add("wasserstein", panel(wasserstein.label, false, wasserstein))
@@ -95,4 +99,14 @@ func historyFigures(metrics table.Table) (figures []figure) {
 	}
 	add("parameters", parameters)
 	return figures
+}
+
+// recorded leaves out the steps at which a metric has no value.
+func recorded(steps, values []float64) (x, y []float64) {
+	for i, value := range values {
+		if numeric.Finite(value) {
+			x, y = append(x, steps[i]), append(y, value)
+		}
+	}
+	return x, y
 }

@@ -74,7 +74,7 @@ func fieldFigures(fields []rundir.Field) (figures []figure) {
 		}
 		group := slices.DeleteFunc(slices.Clone(rest), func(f rundir.Field) bool { return !together(f) })
 		rest = slices.DeleteFunc(rest, together)
-		order := []string{"exact", "computed", "error"}
+		order := []string{"exact", "computed", "error", "estimate"}
 		slices.SortStableFunc(group, func(a, b rundir.Field) int { return slices.Index(order, a.Kind) - slices.Index(order, b.Kind) })
 
 		f := figure{name: slug("solution-" + first.Name), caption: "The solution " + first.Name}
@@ -91,6 +91,9 @@ func fieldFigures(fields []rundir.Field) (figures []figure) {
 		} else {
 			f.Panels = mapPanels(group)
 		}
+		if len(f.Panels) == 4 {
+			f.Columns = 2
+		}
 		figures = append(figures, f)
 	}
 	return figures
@@ -102,6 +105,8 @@ func fieldTitle(f rundir.Field) string {
 		return "learned density"
 	case "error":
 		return "error in " + f.Name
+	case "estimate":
+		return "estimated error in " + f.Name
 	}
 	return strings.TrimSpace(f.Kind + " " + f.Name)
 }
@@ -145,7 +150,7 @@ func mapPanels(group []rundir.Field) (panels []plots.Panel) {
 			}
 		case r.Min < 0:
 			p.Colouring = plots.Diverging
-		case f.Kind != "error" && r.Max > 30*r.Min:
+		case f.Name == "" && r.Max > 30*r.Min:
 			p.Colouring = plots.Logarithmic
 		}
 		panels = append(panels, p)

@@ -116,10 +116,11 @@ func (p *Plan) Pending(dir string) ([]Job, error) {
 	}
 	var pending []Job
 	for _, job := range p.Jobs {
-		if _, err := rundir.Check(job.in(dir), job.Config); err != nil {
+		stored, err := rundir.Check(job.in(dir), job.Config)
+		if err != nil {
 			return nil, err
 		}
-		if !job.finished(dir) {
+		if stored == rundir.Extended || !job.finished(dir) {
 			pending = append(pending, job)
 		}
 	}
@@ -152,7 +153,7 @@ func (p *Plan) begin(dir string) (lock io.Closer, pending []Job, err error) {
 
 // prepare creates the job's run directory, with its config and data files.
 func (j Job) prepare(dir string) error {
-	if stored, err := rundir.Check(j.in(dir), j.Config); stored || err != nil {
+	if stored, err := rundir.Check(j.in(dir), j.Config); stored == rundir.Same || err != nil {
 		return err
 	}
 	run, err := rundir.Open(j.in(dir), j.Config)

@@ -19,7 +19,8 @@ import (
 type loss struct {
 	model       *pde.Model
 	executor    graph.Executor
-	blocks      []*block // the interior first
+	blocks      []*block
+	interior    *block
 	batches     []graph.Batch
 	evaluations int // interior points at which the residual was computed
 }
@@ -28,12 +29,13 @@ type loss struct {
 type block struct {
 	*pde.Block
 	factors []float64 // on each term's residual
+	trust   []float64 // in each term: 1, or less for noisy observations
 	source  *domain.Sequence
 
-	descent, values, linear *graph.Program // linear is compiled when first needed
+	descent, values, seeded *graph.Program // seeded is compiled when first needed
 	points, residuals       [][]float64
 	weights                 []float64   // of the points; they add up to 1
-	in                      [][]float64 // the points, then their weights
+	in                      [][]float64 // the points, their weights, and the factors
 }
 
 // resize makes room for n points of equal weight.
@@ -42,6 +44,61 @@ func (b *block) resize(n int) {
 	n = len(b.points[0])
 	b.residuals, b.weights = graph.Columns(len(b.Terms), n), slices.Repeat([]float64{1 / float64(n)}, n)
 	b.in = append(slices.Clone(b.points), b.weights)
+	for t := range b.factors {
+		b.in = append(b.in, b.factors[t:t+1])
+	}
+}
+
+// compile writes the programs of a model's blocks. The sources of points carry on.
+func (l *loss) compile(model *pde.Model, seed uint64) (err error) {
+	l.model = model
+	for k, own := range model.Blocks {
+		if k == len(l.blocks) {
+			terms := len(own.Terms)
+			l.blocks = append(l.blocks, &block{source: own.Sequence(seed), factors: make([]float64, terms), trust: slices.Repeat([]float64{1}, terms)})
+		}
+		b := l.blocks[k]
+		b.Block, b.seeded = own, nil
+		if b.Kind == pde.Interior {
+			l.interior = b
+		}
+		if b.descent, err = model.Loss(own); err != nil {
+			return err
+		}
+		if b.values, err = model.Residuals(own); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loss) compileJacobian() (err error) {
+	for _, b := range l.blocks {
+		if b.seeded == nil && err == nil {
+			b.seeded, err = l.model.Seeded(b.Block)
+		}
+	}
+	return err
+}
+
+// rows returns the number of residuals.
+func (l *loss) rows() (n int) {
+	for _, b := range l.blocks {
+		n += len(b.Terms) * len(b.weights)
+	}
+	return n
+}
+
+// total returns the block's part of the loss, from the residuals that were last computed.
+func (b *block) total() (sum float64) {
+	for t, column := range b.residuals {
+		squares := 0.0
+		for i, r := range column {
+			squares += r * r * b.weights[i]
+		}
+		sum += b.factors[t] * b.factors[t] * squares
+	}
+	return sum
 }
 
 func (l *loss) run(weights, gradient []float64, batch func(*block) graph.Batch) {
@@ -50,7 +107,7 @@ func (l *loss) run(weights, gradient []float64, batch func(*block) graph.Batch) 
 		l.batches = append(l.batches, batch(b))
 	}
 	l.executor.Run(weights, gradient, l.batches...)
-	l.evaluations += len(l.blocks[0].weights)
+	l.evaluations += len(l.interior.weights)
 }
 
 func (b *block) descentBatch() graph.Batch {
@@ -69,10 +126,7 @@ func (l *loss) Gradient(weights, gradient []float64) float64 {
 	}
 	total := 0.0
 	for _, b := range l.blocks {
-		for t, column := range b.residuals {
-			floats.Mul(column, column)
-			total += b.factors[t] * b.factors[t] * floats.Dot(column, b.weights)
-		}
+		total += b.total()
 	}
 	return total
 }
@@ -100,7 +154,7 @@ func (l *loss) Residuals(weights, old []float64) []float64 {
 
 func (l *loss) Pullback(weights, v, result []float64) {
 	l.run(weights, result, func(b *block) graph.Batch {
-		batch := graph.Batch{Program: b.linear, Points: len(b.weights), In: slices.Clone(b.points)}
+		batch := graph.Batch{Program: b.seeded, Points: len(b.weights), In: slices.Clone(b.points)}
 		for t := range b.Terms {
 			seeds := b.seeds(t)
 			floats.Mul(seeds, v[:len(seeds)])
@@ -117,12 +171,12 @@ func (l *loss) Jacobian(weights []float64, panel [][]float64, visit func([][]flo
 			in[len(b.points)+t] = b.seeds(t)
 			for first := 0; first < len(b.weights); first += len(panel) {
 				rows := panel[:min(len(panel), len(b.weights)-first)]
-				l.executor.Run(weights, nil, graph.Batch{Program: b.linear, Points: len(rows), In: from(in, first), Jacobian: rows})
+				l.executor.Run(weights, nil, graph.Batch{Program: b.seeded, Points: len(rows), In: from(in, first), Jacobian: rows})
 				visit(rows)
 			}
 		}
 	}
-	l.evaluations += len(l.blocks[0].weights)
+	l.evaluations += len(l.interior.weights)
 }
 
 // from drops the points before first.
@@ -135,10 +189,10 @@ func from(columns [][]float64, first int) [][]float64 {
 }
 
 // squares writes the squared residual at interior points, in the units of the first equation.
-func (l *loss) squares(weights []float64, x, scratch [][]float64, values []float64) error {
-	b := l.blocks[0]
+func (l *loss) squares(executor graph.Executor, weights []float64, x, scratch [][]float64, values []float64) error {
+	b := l.interior
 	l.batches = append(l.batches[:0], graph.Batch{Program: b.values, Points: len(values), In: x, Out: scratch})
-	l.executor.Run(weights, nil, l.batches...)
+	executor.Run(weights, nil, l.batches...)
 	if err := l.firstNotFinite(b, x, scratch); err != nil {
 		return err
 	}
@@ -202,7 +256,8 @@ func (l *loss) Persist(s state.Store) {
 	for _, b := range l.blocks {
 		in := s.In(b.Name)
 		b.source.Persist(in.In("source"))
-		for c, column := range b.in {
+		in.Fixed("trust", b.trust)
+		for c, column := range b.in[:len(b.points)+1] {
 			in.Fixed(fmt.Sprint("column", c), column)
 		}
 	}

@@ -12,10 +12,9 @@ type Options struct {
 	Network        network.Options    `yaml:"network" doc:"The solution network."`
 	Sampler        sampler.Options    `yaml:"sampler" doc:"How interior points are chosen."`
 	BoundaryPoints int                `yaml:"boundary_points" min:"1" max:"1000000" doc:"Points a step on the boundary, and as many at the first time."`
-	Optimizers     []optim.Options    `yaml:"optimizers" doc:"Optimizers, run one after another."`
+	Optimizers     []optim.Options    `yaml:"optimizers" doc:"Optimizers, run one after another. To set or edit them makes the config a recipe; without, the solver chooses."`
 	Scaling        string             `yaml:"scaling" enum:"auto,none" doc:"auto frees unknowns and loss terms of their units; none takes them as written."`
 	Weights        input.Map[float64] `yaml:"weights,omitempty" min:"0" doc:"Factors on loss terms, by the place where they hold: equations, a key of conditions, or observations."`
-	Precision      string             `yaml:"precision" enum:"float32,float64" doc:"Arithmetic of the first-order stages that name none. Units too extreme for float32 get float64 regardless."`
+	Precision      string             `yaml:"precision" enum:"float32,float64" doc:"Arithmetic of the first-order stages that name none. Numbers too extreme for float32 get float64 regardless."`
 	Seed           int                `yaml:"seed" min:"0" doc:"Seed of the initial weights and of all points."`
-	Measures       input.Map[Measure] `yaml:"measures,omitempty" doc:"Named point sets on which the error is measured. The first gives the headline errors."`
 }

@@ -28,30 +28,40 @@ func (*Broyden) Doc() string {
 }
 
 // Needs implements Options. A checkpoint holds a second copy of the matrix.
-func (o *Broyden) Needs(weights int) Needs { return o.needs(16 * weights * weights) }
+func (o *Broyden) Needs(weights int) Needs {
+	const perEntry = 10 // reading the matrix is bound by memory
+	return o.needs(16*weights*weights, perEntry*weights*weights)
+}
+
+// A step changes the matrix by three outer products. Those of that many steps
+// are added at once, so that a step only reads the matrix, and only once.
+const rank, delayedSteps = 3, 10
 
 // New implements Options.
 func (*Broyden) New(m *machine.Machine, g *graph.Graph) Optimizer {
-	const panel = 32
+	// Self-scaling makes H so bold that half of all full steps fail, and cost a second gradient.
+	const panel, firstStep = 32, 0.55
 	n := g.Size
-	h := &inverseHessian{machine: m, in: dense.New(1, n), out: dense.New(1, n), left: dense.New(3, n), right: dense.New(3, n)}
-	h.panels = dense.New((n+panel-1)/panel*n, panel)
+	h := &inverseHessian{
+		machine: m, panels: dense.New((n+panel-1)/panel*n, panel), in: dense.New(1, n), out: dense.New(1, n),
+		left: dense.New(rank*delayedSteps, n), right: dense.New(rank*delayedSteps, n),
+	}
 	for first := 0; first < n; first += panel {
 		width := min(panel, n-first)
 		columns := h.panels.Part(first/panel*n, 0, n, width)
 		h.multiply = append(h.multiply, dense.Product(m.Double, h.out.Part(0, first, 1, width), h.in, columns, dense.Plain))
-		h.update = append(h.update, dense.Product(m.Double, columns, h.left, h.right.Part(0, first, 3, width), dense.Transposed|dense.Accumulate))
+		h.update = append(h.update, dense.Product(m.Double, columns, h.left, h.right.Part(0, first, h.right.Rows, width), dense.Transposed|dense.Accumulate))
 	}
 	h.forget()
-	return newQuasiNewton(h, n)
+	return newQuasiNewton(h, n, firstStep)
 }
 
-// inverseHessian is scale times a symmetric matrix, stored as panels of columns.
+// inverseHessian is scale·(M + Σ left[k]·right[k]ᵀ), with the symmetric matrix M stored as panels of columns.
 type inverseHessian struct {
 	machine                      *machine.Machine
 	panels, in, out, left, right dense.Matrix
 	scale                        float64
-	updates                      int
+	updates, pending             int // steps learned; rows of left and right in use
 	multiply, update             [][]kernel.Call
 }
 
@@ -59,27 +69,48 @@ func (h *inverseHessian) run(plans [][]kernel.Call) {
 	h.machine.Do(len(plans), func(_, i int) { kernel.Run(plans[i]) })
 }
 
-func (h *inverseHessian) apply(v []float64) {
-	copy(h.in.Row(0), v)
+func (h *inverseHessian) descend(direction, gradient []float64) {
+	copy(h.in.Row(0), gradient)
 	h.run(h.multiply)
-	floats.ScaleTo(v, h.scale, h.out.Row(0))
+	floats.ScaleTo(direction, -h.scale, h.out.Row(0))
+	h.addPending(direction, gradient, 0)
+}
+
+// addPending adds to a direction the part of -H·gradient that comes from the rows from first on.
+func (h *inverseHessian) addPending(direction, gradient []float64, first int) {
+	for k := first; k < h.pending; k++ {
+		floats.AddScaled(direction, -h.scale*floats.Dot(h.right.Row(k), gradient), h.left.Row(k))
+	}
 }
 
 // learn sets H to (H - Hy·Hyᵀ/yHy + φ·yHy·v·vᵀ)/τ + s·sᵀ/sy, with v = s/sy - Hy/yHy.
-func (h *inverseHessian) learn(s, y []float64, sBs float64) {
-	hy, v := h.right.Row(0), h.right.Row(1)
-	copy(hy, y)
-	h.apply(hy)
-	sy, yHy := floats.Dot(s, y), floats.Dot(y, hy)
-	tau, phi := selfScaling(sBs/sy, yHy/sy, len(s))
-	floats.AddScaled(floats.ScaleTo(v, 1/sy, s), -1/yHy, hy)
-	copy(h.right.Row(2), s)
-	for i, c := range [...]float64{-1 / yHy, phi * yHy, tau / sy} {
-		floats.ScaleTo(h.left.Row(i), c/h.scale, h.right.Row(i))
+// Hy is the difference of the old direction and the one that the old H gives for the new gradient.
+func (h *inverseHessian) learn(m move, direction []float64) {
+	first := h.pending
+	hy, v := h.right.Row(first), h.right.Row(first+1)
+	copy(hy, direction)
+	h.descend(direction, m.gradient)
+	floats.Sub(hy, direction)
+	sy, yHy := floats.Dot(m.step, m.change), floats.Dot(m.change, hy)
+	tau, phi := selfScaling(m.sBs/sy, yHy/sy, len(direction))
+	floats.AddScaled(floats.ScaleTo(v, 1/sy, m.step), -1/yHy, hy)
+	copy(h.right.Row(first+2), m.step)
+	for i, c := range [rank]float64{-1 / yHy, phi * yHy, tau / sy} {
+		floats.ScaleTo(h.left.Row(first+i), c/h.scale, h.right.Row(first+i))
 	}
-	h.run(h.update)
+	h.pending += rank
+	h.addPending(direction, m.gradient, first)
+	floats.Scale(1/tau, direction)
 	h.scale /= tau
 	h.updates++
+	if h.pending == h.left.Rows {
+		h.flush()
+	}
+}
+
+func (h *inverseHessian) flush() {
+	h.run(h.update)
+	h.pending = 0
 	if math.Abs(math.Log10(h.scale)) > 50 {
 		floats.Scale(h.scale, h.panels.Data)
 		h.scale = 1
@@ -108,7 +139,7 @@ func (h *inverseHessian) forget() bool {
 	for i := range n {
 		h.panels.Row(i/width*n + i)[i%width] = 1
 	}
-	h.scale, h.updates = 1, 0
+	h.scale, h.updates, h.pending = 1, 0, 0
 	return had
 }
 
@@ -116,4 +147,7 @@ func (h *inverseHessian) Persist(s state.Store) {
 	s.Fixed("matrix", h.panels.Data)
 	s.Float("scale", &h.scale)
 	s.Int("updates", &h.updates)
+	s.Int("pending", &h.pending)
+	s.Fixed("left", h.left.Data)
+	s.Fixed("right", h.right.Data)
 }

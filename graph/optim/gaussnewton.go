@@ -37,7 +37,10 @@ func (*GaussNewton) Doc() string {
 
 // Needs implements Options.
 func (o *GaussNewton) Needs(weights int) Needs {
-	return Needs{Hold: o.Redraw, Pace: 50, Jacobian: true, Bytes: dense.NormalBytes(weights), Precision: graph.Float64}
+	return Needs{
+		StepsPerDraw: o.Redraw, TicksPerDraw: 50, Jacobian: true, Bytes: dense.NormalBytes(weights), Precision: graph.Float64,
+		Operations: weights * weights * (weights/6 + 100), OperationsPerRow: weights * weights / 4,
+	}
 }
 
 // New implements Options.
@@ -73,6 +76,9 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 	scale := 0.0
 	for i := range weights {
 		scale += n.normal.Diagonal(i) / float64(len(weights))
+	}
+	if !numeric.Finite(scale) {
+		return math.NaN(), ""
 	}
 	for ; n.damping < most; n.damping *= stiffen {
 		if !n.normal.Factor(n.damping * scale) {

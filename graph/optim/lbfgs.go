@@ -22,15 +22,15 @@ type LBFGS struct {
 func (*LBFGS) Name() string { return "lbfgs" }
 
 // Doc implements Options.
-func (*LBFGS) Doc() string { return "Limited-memory BFGS with a strong Wolfe line search." }
+func (*LBFGS) Doc() string { return "Limited-memory BFGS with a Wolfe line search." }
 
 // Needs implements Options.
-func (o *LBFGS) Needs(weights int) Needs { return o.needs(16 * o.Memory * weights) }
+func (o *LBFGS) Needs(weights int) Needs { return o.needs(16*o.Memory*weights, 40*o.Memory*weights) }
 
 // New implements Options.
 func (o *LBFGS) New(_ *machine.Machine, g *graph.Graph) Optimizer {
 	n := o.Memory
-	return newQuasiNewton(&history{size: g.Size, pairs: make([]float64, 2*n*g.Size), sy: make([]float64, n), alpha: make([]float64, n)}, g.Size)
+	return newQuasiNewton(&history{size: g.Size, pairs: make([]float64, 2*n*g.Size), sy: make([]float64, n), alpha: make([]float64, n)}, g.Size, 1)
 }
 
 // history is a ring of past steps and gradient changes.
@@ -45,7 +45,8 @@ func (h *history) pair(k int) (s, y []float64, slot int) {
 	return h.pairs[2*slot*h.size:][:h.size], h.pairs[(2*slot+1)*h.size:][:h.size], slot
 }
 
-func (h *history) apply(v []float64) {
+func (h *history) descend(v, gradient []float64) {
+	floats.ScaleTo(v, -1, gradient)
 	if h.count == 0 {
 		return
 	}
@@ -63,12 +64,13 @@ func (h *history) apply(v []float64) {
 	}
 }
 
-func (h *history) learn(step, change []float64, _ float64) {
+func (h *history) learn(m move, direction []float64) {
 	s, y, i := h.pair(h.count)
-	copy(s, step)
-	copy(y, change)
+	copy(s, m.step)
+	copy(y, m.change)
 	h.sy[i] = floats.Dot(s, y)
 	h.count++
+	h.descend(direction, m.gradient)
 }
 
 func (h *history) forget() bool {

@@ -5,6 +5,7 @@ package optim
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
@@ -25,11 +26,14 @@ type Options interface {
 
 // Needs is what an optimizer asks of the training loop.
 type Needs struct {
-	Hold      int  // steps for which a set of points is kept
-	Pace      int  // first-order steps that one set of points counts for on the sampler's clock
-	Bytes     int  // memory that grows faster than the number of weights
-	Jacobian  bool // the objective must be LeastSquares
-	Precision graph.Precision
+	StepsPerDraw int // for which a set of points is kept
+	TicksPerDraw int // first-order steps that one set of points counts for on the sampler's clock
+	Bytes        int // memory that grows faster than the number of weights
+	// A step takes about the time of that many multiply-adds, and of that many more
+	// for each residual, beside the time of the objective.
+	Operations, OperationsPerRow int
+	Jacobian                     bool // the objective must be LeastSquares
+	Precision                    graph.Precision
 }
 
 // Optimizer lowers a loss.
@@ -66,6 +70,16 @@ type Stage struct {
 
 // Common implements Options.
 func (s *Stage) Common() *Stage { return s }
+
+// WithSteps returns a copy of some settings, with another number of steps.
+func WithSteps(o Options, steps int) Options {
+	settings := reflect.ValueOf(o).Elem()
+	duplicate := reflect.New(settings.Type())
+	duplicate.Elem().Set(settings)
+	o = duplicate.Interface().(Options)
+	o.Common().Steps = steps
+	return o
+}
 
 // MaxBytes limits the memory of an optimizer.
 const MaxBytes = 2 << 30

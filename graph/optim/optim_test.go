@@ -121,3 +121,21 @@ func TestDenseMethodsRefuseLargeNetworks(t *testing.T) {
 		}
 	}
 }
+
+// steep has finite residuals, and a Jacobian that is not.
+type steep struct{ fit }
+
+func (s steep) Jacobian(w []float64, panel [][]float64, visit func([][]float64)) {
+	s.fit.Jacobian(w, panel, func(rows [][]float64) {
+		rows[0][0] = math.NaN()
+		visit(rows)
+	})
+}
+
+func TestANaNJacobianIsNoMinimum(t *testing.T) {
+	g, f := newFit()
+	loss, stop := optim.Default("gauss-newton").New(graphtest.Machine(t, 1, ""), g).Step(make([]float64, g.Size), steep{f}, true)
+	if !math.IsNaN(loss) || stop != "" {
+		t.Errorf("the loss is %g, and it says %q", loss, stop)
+	}
+}

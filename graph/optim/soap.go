@@ -34,13 +34,19 @@ func (*SOAP) Name() string { return "soap" }
 // Doc implements Options.
 func (*SOAP) Doc() string { return "Adam in the eigenbasis of each layer's gradient covariances." }
 
+// Needs implements Options.
+func (o *SOAP) Needs(weights int) Needs {
+	const perWeight = 1500 // for layers of a few dozen neurons
+	needs := o.FirstOrder.Needs(weights)
+	needs.Operations = perWeight * weights
+	return needs
+}
+
 // New implements Options.
 func (o *SOAP) New(m *machine.Machine, g *graph.Graph) Optimizer {
 	s := &soap{SOAP: o, machine: m, gradient: make([]float64, g.Size)}
 	for _, w := range g.Weights {
-		if w.Trained() {
-			s.layers = append(s.layers, newSoapLayer(m.Double, w, o.Beta2))
-		}
+		s.layers = append(s.layers, newSoapLayer(m.Double, w, o.Beta2))
 	}
 	s.task = s.stepLayer
 	return s

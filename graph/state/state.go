@@ -41,6 +41,9 @@ func (s Store) In(part string) Store {
 	return s
 }
 
+// Restoring tells whether fields are being read from the Snapshot.
+func (s Store) Restoring() bool { return s.failure != nil }
+
 // Fail makes Restore return err, unless that is nil.
 func (s Store) Fail(err error) {
 	if err != nil {
@@ -82,6 +85,16 @@ func (s Store) Int(name string, field *int) {
 	value := float64(*field)
 	s.Float(name, &value)
 	*field = int(value)
+}
+
+// Bool persists a flag.
+func (s Store) Bool(name string, field *bool) {
+	value := 0
+	if *field {
+		value = 1
+	}
+	s.Int(name, &value)
+	*field = value != 0
 }
 
 // Text persists a string.

@@ -24,9 +24,9 @@ import (
 func Backend(m *machine.Machine) graph.Backend {
 	return func(g *graph.Graph, precision graph.Precision) graph.Executor {
 		if precision == graph.Float32 {
-			return newExecutor[float32](m, m.Single, g.Weights)
+			return newExecutor[float32](m, m.Single, g)
 		}
-		return newExecutor[float64](m, m.Double, g.Weights)
+		return newExecutor[float64](m, m.Double, g)
 	}
 }
 
@@ -34,7 +34,8 @@ type executor[T kernel.Float] struct {
 	*layout
 	machine  *machine.Machine
 	kernels  *kernel.Kernels
-	matrices []*graph.Node
+	matrices []*graph.Node // the trained ones, then the constants
+	trained  []*graph.Node
 	plans    map[planKey]*plan[T]
 
 	weights    []T
@@ -72,9 +73,9 @@ type chunk[T kernel.Float] struct {
 	slot              []T
 }
 
-func newExecutor[T kernel.Float](m *machine.Machine, k *kernel.Kernels, matrices []*graph.Node) *executor[T] {
+func newExecutor[T kernel.Float](m *machine.Machine, k *kernel.Kernels, g *graph.Graph) *executor[T] {
 	e := &executor[T]{
-		layout: newLayout(matrices, k.Size), machine: m, kernels: k, matrices: matrices,
+		layout: newLayout(g.Matrices(), k.Size), machine: m, kernels: k, matrices: g.Matrices(), trained: g.Weights,
 		plans: map[planKey]*plan[T]{}, reductions: map[int][][]kernel.Call{},
 	}
 	e.weights = kernel.Aligned[T](e.size)
@@ -92,7 +93,7 @@ func (e *executor[T]) plan(key planKey) *plan[T] {
 	p := e.plans[key]
 	if p == nil {
 		p = &plan[T]{planKey: key, tiles: make([]*tile[T], e.machine.Threads())}
-		p.schedule = newSchedule(key.program, e.matrices[:len(key.program.Gradients)], e.kernels.Vector/e.kernels.Size)
+		p.schedule = newSchedule(key.program, e.trained, e.kernels.Vector/e.kernels.Size)
 		lines := 4
 		for lines > 1 && (key.perPoint || p.rows*lines*kernel.Line > tileBudget) {
 			lines /= 2
@@ -122,7 +123,7 @@ func (e *executor[T]) Run(weights, gradient []float64, batches ...graph.Batch) {
 	if e.reductions[e.filled] == nil {
 		e.planReduction()
 	}
-	e.machine.Do(len(e.matrices), e.totalTask)
+	e.machine.Do(len(e.trained), e.totalTask)
 }
 
 // divide cuts a batch into a power of two of chunks, each long enough to repay its own gradient.
@@ -177,7 +178,7 @@ func (e *executor[T]) runChunk(thread, i int) {
 	for first := c.first; first < c.end; first += c.plan.points {
 		count := t.run(b, first)
 		for point := 0; c.plan.perPoint && point < count; point++ {
-			for _, w := range e.matrices {
+			for _, w := range e.trained {
 				e.unpack(b.Jacobian[first+point], t.gradients[point*e.size:], w)
 			}
 		}
@@ -187,7 +188,7 @@ func (e *executor[T]) runChunk(thread, i int) {
 
 // planReduction plans, for each matrix, the sum of the filled slots into the first.
 func (e *executor[T]) planReduction() {
-	for _, w := range e.matrices {
+	for _, w := range e.trained {
 		place := e.places[w]
 		terms := make([]kernel.Term, e.filled)
 		for i := range terms {

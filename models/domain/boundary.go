@@ -29,18 +29,21 @@ type patch interface {
 type part struct {
 	name     string
 	patches  []patch
-	behind   func(p []float64) bool // whether p is on the domain's side of it
+	level    func(p []float64) float64 // about the distance from it, and negative on the domain's side
 	isFace   bool
 	periodic bool
 }
 
+// behind tells whether a point is on the domain's side of the part.
+func (p *part) behind(point []float64) bool { return p.level(point) < 0 }
+
 func (d *Domain) addParts(spec Spec) error {
 	for i, f := range d.frame.surface(1) {
 		k := i / 2
-		p := part{name: d.Names[k] + ".min", patches: []patch{f}, isFace: true, periodic: k < len(spec.Periodic) && spec.Periodic[k]}
-		p.behind = func(p []float64) bool { return p[k] > d.Min[k] }
+		p := part{name: d.Faces(k)[i%2], patches: []patch{f}, isFace: true, periodic: d.Periodic[k]}
+		p.level = func(p []float64) float64 { return d.Min[k] - p[k] }
 		if i%2 == 1 {
-			p.name, p.behind = d.Names[k]+".max", func(p []float64) bool { return p[k] < d.Max[k] }
+			p.level = func(p []float64) float64 { return p[k] - d.Max[k] }
 		}
 		d.parts = append(d.parts, p)
 	}
@@ -61,7 +64,7 @@ func (d *Domain) addParts(spec Spec) error {
 			sign, list = -1, &d.holes
 		}
 		*list = append(*list, s)
-		d.parts = append(d.parts, part{name: name, patches: s.surface(sign), behind: func(p []float64) bool { return sign*s.gap(p) < 0 }})
+		d.parts = append(d.parts, part{name: name, patches: s.surface(sign), level: func(p []float64) float64 { return sign * s.gap(p) }})
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ const (
 type Domain struct {
 	Names    []string
 	Min, Max []float64
+	Periodic []bool
 
 	frame         *box // the space part of the box
 	inside, holes []shape
@@ -45,7 +46,8 @@ type Domain struct {
 
 // New checks a Spec and builds its domain.
 func New(spec Spec) (*Domain, error) {
-	d := &Domain{Names: spec.Names, Min: spec.Min, Max: spec.Max, fill: 1}
+	d := &Domain{Names: spec.Names, Min: spec.Min, Max: spec.Max, Periodic: make([]bool, len(spec.Names)), fill: 1}
+	copy(d.Periodic, spec.Periodic)
 	if d.Dim() == 0 {
 		return nil, input.Errorf(spec.At, "the problem has no coordinates")
 	}
@@ -82,6 +84,15 @@ func (d *Domain) Dim() int { return len(d.Names) }
 
 // Space returns the number of space coordinates. They come first.
 func (d *Domain) Space() int { return len(d.frame.min) }
+
+// HasTime tells whether there is a time coordinate. Its index is Space().
+func (d *Domain) HasTime() bool { return d.Dim() > d.Space() }
+
+// Faces names the two faces of a space coordinate.
+func (d *Domain) Faces(k int) []string { return []string{d.Names[k] + ".min", d.Names[k] + ".max"} }
+
+// Width returns the length of the range of coordinate k.
+func (d *Domain) Width(k int) float64 { return d.Max[k] - d.Min[k] }
 
 // IsBox tells whether the domain has no shapes and no holes.
 func (d *Domain) IsBox() bool { return len(d.inside)+len(d.holes) == 0 }

@@ -36,7 +36,7 @@ func (d *Domain) Surfaces(keys []input.Text) ([]*Surface, error) {
 		}
 		s := &Surface{domain: d}
 		surfaces[i] = s
-		if key.Value == Initial && d.Dim() > d.Space() {
+		if key.Value == Initial && d.HasTime() {
 			s.area = d.fill
 			for k := range d.Space() {
 				s.area *= d.frame.width(k)
@@ -72,7 +72,7 @@ func (d *Domain) unreachable(key input.Text) error {
 		return key.Errorf(none+"it does not bound the domain, or only where another condition holds", key.Value)
 	}
 	known := []string{Rest}
-	if d.Dim() > d.Space() {
+	if d.HasTime() {
 		known = append(known, Initial)
 	}
 	for _, p := range d.parts {

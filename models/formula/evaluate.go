@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -83,7 +82,7 @@ func (s *Scope) vector(trees []ast.Node) (value, error) {
 	items, err := s.each(trees)
 	v := value{vector: true}
 	for _, item := range items {
-		v.nodes, v.order = append(v.nodes, item.nodes...), v.order.join(item.order)
+		v.nodes, v.order = append(v.nodes, item.nodes...), max(v.order, item.order)
 	}
 	if err == nil && (len(v.nodes) != len(items) || len(items) == 0) {
 		err = errors.New("a vector lists one or more scalars")
@@ -116,7 +115,7 @@ func combine(a, b value, f func(a, b *graph.Node) *graph.Node) (value, error) {
 	if a.vector && b.vector && len(a.nodes) != len(b.nodes) {
 		return value{}, fmt.Errorf("vectors of %d and %d components do not combine", len(a.nodes), len(b.nodes))
 	}
-	v := value{vector: a.vector || b.vector, order: a.order.join(b.order)}
+	v := value{vector: a.vector || b.vector, order: max(a.order, b.order)}
 	for i := range max(len(a.nodes), len(b.nodes)) {
 		v.nodes = append(v.nodes, f(a.component(i), b.component(i)))
 	}
@@ -124,22 +123,14 @@ func combine(a, b value, f func(a, b *graph.Node) *graph.Node) (value, error) {
 }
 
 func (s *Scope) partial(v value, x *graph.Node) (value, error) {
-	return s.differentiate(v, 1, []*graph.Node{x}, func(n *graph.Node) *graph.Node { return n.Derivative(x) })
+	return s.differentiate(v, 1, func(n *graph.Node) *graph.Node { return s.derive(n, x) })
 }
 
-// differentiate applies to each component an operator of that order in each of xs, within the limits.
-func (s *Scope) differentiate(v value, order int, xs []*graph.Node, operator func(*graph.Node) *graph.Node) (value, error) {
-	v.order = v.order.join(nil)
-	for _, x := range xs {
-		v.order[x] += order
-	}
-	if v.order[nil] += order; v.order[nil] > MaxOrder {
-		return v, fmt.Errorf("derivatives go up to order %d, and this has order %d", MaxOrder, v.order[nil])
-	}
-	for _, jump := range s.jumps {
-		if jump.Uses(xs...) && slices.ContainsFunc(v.nodes, func(n *graph.Node) bool { return n.Uses(jump) }) {
-			return v, errors.New("sign has no derivative at its jump; smooth it, as in tanh(100*x)")
-		}
+// differentiate applies to each component an operator of that order, within the limits.
+func (s *Scope) differentiate(v value, order int, operator func(*graph.Node) *graph.Node) (value, error) {
+	v.order += order
+	if v.order > MaxOrder {
+		return v, fmt.Errorf("derivatives go up to order %d, and this has order %d", MaxOrder, v.order)
 	}
 	var err error
 	v = v.apply(func(n *graph.Node) *graph.Node {
@@ -150,4 +141,10 @@ func (s *Scope) differentiate(v value, order int, xs []*graph.Node, operator fun
 		return operator(n)
 	})
 	return v, err
+}
+
+// derive takes one derivative, and notes its operand.
+func (s *Scope) derive(n, x *graph.Node) *graph.Node {
+	s.Operands = append(s.Operands, Operand{n, x})
+	return n.Derivative(x)
 }

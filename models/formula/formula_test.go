@@ -56,7 +56,7 @@ var faults = map[string]string{
 	"2x": "with *", "2 x": "with *", "2(x+1)": "with *", "(x)(y)": "with *", "2exp(x)": "with *", "x²": "with ^", "x//2": "one /", "x % 2": "no meaning",
 	"−x": "minus sign", "u''": "u_x", "x < 1": "no meaning", "x and y": "no meaning", "x.y": "no meaning", "": "missing", "sin(x": "parentheses",
 	"x y": "unexpected", "sine(x)": `did you mean "sin`, "u(x)": "not a function", "sin(x, y)": "2 arguments", "pii": `did you mean "pi"`,
-	"div(sign(x)*grad(u))": "jump", "u_z": "not a coordinate", "d(u, 2)": "single coordinates", "a": "a → b → a", "broken": "f.yaml:9", "1/0": "not a finite", "x*log(0)": "not a finite",
+	"u_z": "not a coordinate", "d(u, 2)": "single coordinates", "a": "a → b → a", "broken": "f.yaml:9", "1/0": "not a finite", "x*log(0)": "not a finite",
 	"r": "vector of 2", "r + [1, 2, 3]": "do not combine", "grad(r)": "scalar", "div(x)": "2 components", "u_xxxxxxx": "order 6", "1 + manufactured": "whole right side",
 	strings.Repeat("-", 300) + "x": "nest", strings.Repeat("x+", 6000) + "x": "characters",
 }

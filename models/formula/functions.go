@@ -27,7 +27,7 @@ var functions = map[string]function{
 	"tan":   unary(func(x node) node { return x.Sin().Div(x.Cos()) }),
 	"cosh":  unary(cosh),
 	"sinh":  unary(func(x node) node { return x.Tanh().Mul(cosh(x)) }),
-	"sign":  {1, 1, func(s *Scope, args []value) (value, error) { return args[0].apply(s.sign), nil }},
+	"sign":  unary(sign),
 	"atan2": {2, 2, func(_ *Scope, args []value) (value, error) { return combine(args[0], args[1], atan2) }},
 	"min":   folding(node.Min, MaxLength), "max": folding(node.Max, MaxLength),
 	"sum": folding(node.Add, 1), "prod": folding(node.Mul, 1),
@@ -71,11 +71,9 @@ func folding(f func(a, b node) node, most int) function {
 
 func cosh(x node) node { return x.Exp().Add(x.Neg().Exp()).Scale(0.5) }
 
-func (s *Scope) sign(x node) node {
-	g := s.graph
-	jump := x.Below(g.Const(0), g.Const(-1), g.Const(0).Below(x, g.Const(1), g.Const(0)))
-	s.jumps = append(s.jumps, jump)
-	return jump
+func sign(x node) node {
+	g := x.Graph()
+	return x.Below(g.Const(0), g.Const(-1), g.Const(0).Below(x, g.Const(1), g.Const(0)))
 }
 
 // atan2 divides by the larger argument, so that it and its derivatives are finite off the origin.
@@ -115,7 +113,10 @@ func (s *Scope) alongSpace(v value) (value, error) {
 		return v, errNoSpace
 	}
 	axis := -1
-	return s.differentiate(v, 1, s.Space, func(n node) node { axis++; return n.Derivative(s.Space[axis]) })
+	return s.differentiate(v, 1, func(n node) node {
+		axis++
+		return s.derive(n, s.Space[axis])
+	})
 }
 
 func gradient(s *Scope, args []value) (value, error) {
@@ -137,7 +138,12 @@ func laplacian(s *Scope, args []value) (value, error) {
 	if len(s.Space) == 0 {
 		return value{}, errNoSpace
 	}
-	return s.differentiate(args[0], 2, s.Space, func(n node) node { return n.Laplacian(s.Space) })
+	return s.differentiate(args[0], 2, func(n node) node {
+		for _, x := range s.Space {
+			s.Operands = append(s.Operands, Operand{s.derive(n, x), x})
+		}
+		return n.Laplacian(s.Space)
+	})
 }
 
 func normalDerivative(s *Scope, args []value) (value, error) {

@@ -20,15 +20,15 @@ const Manufactured = "manufactured"
 
 // Scope gives names their meaning.
 type Scope struct {
-	Space  []*graph.Node // the coordinates that grad, div and lap act on
-	Normal []*graph.Node // the outward normal, for dn
+	Space    []*graph.Node // the coordinates that grad, div and lap act on
+	Normal   []*graph.Node // the outward normal, for dn
+	Operands []Operand     // of every derivative so far, for those who look for jumps
 
 	graph       *graph.Graph
 	coordinates map[string]*graph.Node
 	values      map[string]value
 	definitions map[string]input.Text
-	open        []string      // the definitions being worked out
-	jumps       []*graph.Node // the results of sign
+	open        []string // the definitions being worked out
 	depth       int
 }
 
@@ -36,20 +36,13 @@ type Scope struct {
 type value struct {
 	nodes  []*graph.Node
 	vector bool
-	order  Order
+	order  int // of the highest derivative in it
 }
 
-// Order holds the highest order of derivative in each coordinate, and under nil the highest in all together.
-type Order map[*graph.Node]int
-
-func (o Order) join(other Order) Order {
-	joined := Order{}
-	for _, each := range []Order{o, other} {
-		for x, n := range each {
-			joined[x] = max(joined[x], n)
-		}
-	}
-	return joined
+// Operand is a formula of which a derivative was taken.
+type Operand struct {
+	*graph.Node
+	In *graph.Node // the coordinate
 }
 
 func scalar(n *graph.Node) value { return value{nodes: []*graph.Node{n}} }
@@ -127,7 +120,6 @@ func (s *Scope) Number(text input.Text) (float64, error) {
 type Equation struct {
 	Residual *graph.Node   // the left side less the right
 	Parts    []*graph.Node // the terms of both sides, each up to its sign
-	Order    Order
 }
 
 // Equations reads "left = right", which gives several if it is between vectors.
@@ -160,7 +152,7 @@ func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equa
 	residual, err := combine(wholes[0], wholes[1], (*graph.Node).Sub)
 	equations := make([]Equation, len(residual.nodes))
 	for i := range equations {
-		equations[i] = Equation{Residual: residual.nodes[i], Order: residual.order}
+		equations[i] = Equation{Residual: residual.nodes[i]}
 		for _, p := range parts {
 			equations[i].Parts = append(equations[i].Parts, p.component(i))
 		}

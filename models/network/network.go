@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/state"
 )
 
 var activations = map[string]func(*graph.Node) *graph.Node{
@@ -32,7 +34,7 @@ type Network struct {
 func New(g *graph.Graph, name string, o Options, inputs, outputs int) *Network {
 	n := &Network{Options: o}
 	if o.Fourier > 0 {
-		n.frequencies = g.Frozen(name+"frequencies", inputs, o.Fourier)
+		n.frequencies = g.Constant(name+"frequencies", inputs, o.Fourier)
 		inputs += 2 * o.Fourier
 	}
 	for i := 0; i < o.Depth && inputs > 0; i++ {
@@ -53,10 +55,16 @@ func (n *Network) Apply(inputs ...*graph.Node) *graph.Node {
 		phase := h.MatMul(n.frequencies, 0)
 		h = graph.Join(h, phase.Sin(), phase.Cos())
 	}
-	for _, w := range hidden {
-		h = activations[n.Activation](h.Affine(w))
+	for l, w := range hidden {
+		h = activations[n.activationOf(l)](h.Affine(w))
 	}
 	return h.Affine(output)
+}
+
+// activationOf names that of a hidden layer. In a name such as sin-silu, the first part is the first layer's.
+func (n *Network) activationOf(layer int) string {
+	names := strings.Split(n.Activation, "-")
+	return names[min(layer, len(names)-1)]
 }
 
 // Initialize draws the network's part of a flat vector of weights.
@@ -80,5 +88,44 @@ func (n *Network) Initialize(flat []float64, rng *rand.Rand) {
 				values[i] *= bias
 			}
 		}
+	}
+}
+
+// Matrices returns the trained layers, the output last.
+func (n *Network) Matrices() []*graph.Node { return n.layers }
+
+// Inherit makes layer l compute what a narrower layer did, whose matrix has that
+// many columns. The new inputs get no weight in the old outputs, and the new
+// outputs keep their weights.
+func (n *Network) Inherit(flat []float64, l int, narrower []float64, columns int) {
+	layer := n.layers[l]
+	inputs := len(narrower)/columns - 1
+	for i := range layer.Rows {
+		row := layer.Of(flat)[i*layer.Width:][:columns]
+		switch {
+		case i < inputs:
+			copy(row, narrower[i*columns:])
+		case i == layer.Rows-1:
+			copy(row, narrower[inputs*columns:])
+		default:
+			clear(row)
+		}
+	}
+}
+
+// Rescale makes an output that factor times what it was, plus a shift.
+func (n *Network) Rescale(flat []float64, output int, factor, shift float64) {
+	last := n.layers[len(n.layers)-1]
+	values := last.Of(flat)
+	for i := range last.Rows {
+		values[i*last.Width+output] *= factor
+	}
+	values[(last.Rows-1)*last.Width+output] += shift
+}
+
+// Persist implements state.Persister, for what is not in the flat vector.
+func (n *Network) Persist(s state.Store) {
+	if n.frequencies != nil {
+		s.Fixed(n.frequencies.Name, n.frequencies.Of(nil))
 	}
 }

@@ -53,21 +53,20 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 	}
 	executor := backend(s.graph, graph.Float64)
 	for k, place := range p.Places {
-		if place.Data != nil { // measurements have noise
+		if place.Kind == Observed { // measurements have noise
 			continue
 		}
 		b, err := s.block(place, s.exact)
 		if err != nil {
 			return 0, err
 		}
-		in := b.Points(points)
-		b.Sample(p.Domain, b.Sequence(p.Domain, 0), in)
+		in := b.Draw(0, points)
 		for t, term := range b.Terms {
 			if term.Residual.Uses(missing...) {
 				continue
 			}
 			single := &Block{place, []Term{term}, b.inputs}
-			program, err := single.compile(s.graph, nil, single.withSizes(), nil)
+			program, err := single.compile(s.graph, nil, []*graph.Node{term.Residual, term.largestPart()}, nil)
 			if err != nil {
 				return 0, err
 			}

@@ -17,68 +17,92 @@ const MaxWeights = 5_000_000
 // Model is a problem with a network for its unknowns.
 type Model struct {
 	*Problem
-	Graph  *graph.Graph
-	Blocks []*Block // in the order of the places
+	// Frame is held by constants of the graph, so a change needs no compilation.
+	// Only whether a coordinate is thin cannot change.
+	Frame
+	Graph   *graph.Graph
+	Network *network.Network
+	Blocks  []*Block // in the order of the places
+	Values  *Block   // the unknowns, as the terms of a block
 
 	system     *system
-	network    *network.Network
-	outputs    *graph.Node // of the network
-	parameters *graph.Node // one row: each parameter's change, relative to its first guess
+	parameters *graph.Node // one row
 }
 
-// NewModel writes the graph. Each network output is multiplied by an amplitude and added to an offset.
-func (p *Problem) NewModel(o network.Options, offset, amplitude []float64) (*Model, error) {
+// NewModel writes the graph.
+func (p *Problem) NewModel(o network.Options, frame Frame) (*Model, error) {
 	g := graph.New()
-	m := &Model{Problem: p, Graph: g, system: p.newSystem(g)}
+	m := &Model{Problem: p, Frame: frame, Graph: g, system: p.newSystem(g)}
+	constants := map[*[]float64][]*graph.Node{}
+	for _, part := range m.Frame.parts() {
+		if len(*part.values) == 0 {
+			continue
+		}
+		row := g.Constant(part.name, 1, len(*part.values))
+		copy(row.Of(nil), *part.values)
+		*part.values, constants[part.values] = row.Of(nil), row.Row(0).Columns()
+	}
 	var features []*graph.Node
-	for c, periodic := range p.periodic {
-		if z := m.system.centred(c); periodic {
+	for c, x := range m.system.x {
+		z := x.Sub(constants[&m.Centre][c]).Mul(constants[&m.Stretch][c])
+		switch gain := constants[&m.Gain][c]; {
+		case p.Domain.Periodic[c]:
 			features = append(features, z.Scale(math.Pi).Cos(), z.Scale(math.Pi).Sin())
-		} else {
+		case m.Thin(c): // so small an input cannot bend the network, and the equation needs a curvature
+			features = append(features, z.Mul(gain), z.Square().Mul(gain))
+		default:
 			features = append(features, z)
 		}
 	}
-	if m.network = network.New(g, "", o, len(features), len(p.Unknowns)); g.Size > MaxWeights {
+	m.Network = network.New(g, "", o, len(features), len(p.Unknowns))
+	if g.Size > MaxWeights {
 		return nil, input.Errorf(p.Spec.At, "the network has %d weights, and the limit is %d; lower network.width or network.depth", g.Size, MaxWeights)
 	}
-	m.outputs = m.network.Apply(features...)
-	outputs := m.outputs.Columns()
-	for j := range outputs {
-		outputs[j] = outputs[j].Scale(amplitude[j]).Shift(offset[j])
+	outputs := m.Network.Apply(features...).Columns()
+	for j, output := range outputs {
+		outputs[j] = output.Mul(constants[&m.Amplitude][j]).Add(constants[&m.Offset][j])
 	}
 	var parameters []*graph.Node
-	if len(p.guesses) > 0 {
-		m.parameters = g.Weight("parameters", 1, len(p.guesses))
+	if len(p.Parameters) > 0 {
+		m.parameters = g.Weight("parameters", 1, len(p.Parameters))
 		for i, change := range m.parameters.Row(0).Columns() {
-			parameters = append(parameters, change.Scale(unit(p.guesses[i])).Shift(p.guesses[i]))
+			parameters = append(parameters, change.Mul(constants[&m.Unit][i]).Add(constants[&m.Guess][i]))
 		}
 	}
 	err := m.system.bind(outputs, parameters)
-	m.Blocks = m.system.blocks
+	m.Blocks, m.Values = m.system.blocks, m.system.values
 	return m, err
 }
 
-func unit(guess float64) float64 {
-	if guess == 0 {
-		return 1
-	}
-	return math.Abs(guess)
-}
+// Interior returns the block of the equations.
+func (m *Model) Interior() *Block { return m.system.interior() }
 
-// InitialWeights returns the flat vector that a seed starts from.
+// InitialWeights returns the flat vector that a seed starts from, and draws the network's constants.
 func (m *Model) InitialWeights(seed uint64) []float64 {
 	weights := make([]float64, m.Graph.Size)
-	m.network.Initialize(weights, rand.New(rand.NewPCG(seed, 0)))
+	m.Network.Initialize(weights, rand.New(rand.NewPCG(seed, 0)))
 	return weights
 }
 
 // Fitted returns the values of the parameters, in their order.
 func (m *Model) Fitted(weights []float64) []float64 {
-	values := slices.Clone(m.guesses)
-	for i, guess := range values {
-		values[i] += unit(guess) * m.parameters.Of(weights)[i]
+	values := slices.Clone(m.Guess)
+	for i := range values {
+		values[i] += m.Unit[i] * m.parameters.Of(weights)[i]
 	}
 	return values
+}
+
+// Reframe gives an output another offset and amplitude, and changes the weights so that it stays the same function.
+func (m *Model) Reframe(weights []float64, unknown int, offset, amplitude float64) {
+	m.Network.Rescale(weights, unknown, m.Amplitude[unknown]/amplitude, (m.Offset[unknown]-offset)/amplitude)
+	m.Offset[unknown], m.Amplitude[unknown] = offset, amplitude
+}
+
+// Recentre makes a parameter's value its guess, and gives it another unit.
+func (m *Model) Recentre(weights []float64, parameter int, unit float64) {
+	m.Guess[parameter], m.Unit[parameter] = m.Fitted(weights)[parameter], unit
+	m.parameters.Of(weights)[parameter] = 0
 }
 
 func (b *Block) residuals() (nodes []*graph.Node) {
@@ -101,18 +125,20 @@ func (m *Model) Residuals(b *Block) (*graph.Program, error) {
 	return b.compile(m.Graph, nil, b.residuals(), nil)
 }
 
-// Loss compiles the residuals with one more input, a weight for each point, and
-// the cost weight·Σ(factor·residual)².
-func (m *Model) Loss(b *Block, factors []float64) (*graph.Program, error) {
-	weight, squares := m.Graph.Input("weight", 1), b.residuals()
+// Loss compiles the residuals with more inputs, a weight for each point and a
+// factor for each term, and the cost weight·Σ(factor·residual)².
+func (m *Model) Loss(b *Block) (*graph.Program, error) {
+	weight := m.Graph.Input("weight", 1)
+	inputs, squares := []*graph.Node{weight}, b.residuals()
 	for t, r := range squares {
-		squares[t] = r.Scale(factors[t]).Square()
+		factor := m.Graph.Input("factor", 1)
+		inputs, squares[t] = append(inputs, factor), r.Mul(factor).Square()
 	}
-	return b.compile(m.Graph, []*graph.Node{weight}, b.residuals(), weight.Mul(graph.Sum(squares...)))
+	return b.compile(m.Graph, inputs, b.residuals(), weight.Mul(graph.Sum(squares...)))
 }
 
-// Linear compiles one more input for each term, and the cost Σ input·residual.
-func (m *Model) Linear(b *Block) (*graph.Program, error) {
+// Seeded compiles one more input for each term, and the cost Σ input·residual.
+func (m *Model) Seeded(b *Block) (*graph.Program, error) {
 	seeds, products := make([]*graph.Node, len(b.Terms)), b.residuals()
 	for t, r := range products {
 		seeds[t] = m.Graph.Input("seed", 1)
@@ -121,39 +147,40 @@ func (m *Model) Linear(b *Block) (*graph.Program, error) {
 	return b.compile(m.Graph, seeds, nil, graph.Sum(products...))
 }
 
-// Sizes compiles each term's residual, and then the largest of each term's parts.
-func (m *Model) Sizes(b *Block) (*graph.Program, error) {
-	return b.compile(m.Graph, nil, b.withSizes(), nil)
-}
-
-// Excursions compiles the network's own outputs: how far each unknown is from its offset, in amplitudes.
-func (m *Model) Excursions() (*graph.Program, error) {
-	return m.Blocks[0].compile(m.Graph, nil, m.outputs.Columns(), nil)
-}
-
-func (b *Block) withSizes() []*graph.Node {
-	outputs := b.residuals()
+// Parts compiles the parts of each of a block's terms, one term after another.
+func (m *Model) Parts(b *Block) (*graph.Program, error) {
+	var parts []*graph.Node
 	for _, t := range b.Terms {
-		size := t.Residual.Abs()
-		for _, part := range t.Parts {
-			size = size.Max(part.Abs())
-		}
-		outputs = append(outputs, size)
+		parts = append(parts, t.Parts...)
 	}
-	return outputs
+	return b.compile(m.Graph, nil, parts, nil)
+}
+
+// Outputs compiles the unknowns before their transforms.
+func (m *Model) Outputs() (*graph.Program, error) {
+	return m.Values.compile(m.Graph, nil, m.system.outputs, nil)
+}
+
+func (t Term) largestPart() *graph.Node {
+	size := t.Residual.Abs()
+	for _, part := range t.Parts {
+		size = size.Max(part.Abs())
+	}
+	return size
 }
 
 // Formulas compiles functions of the coordinates, and returns a name for each
 // output. Beside the problem's names they may use residual, which for a system
 // is the root sum of squares, and residual1, residual2 and so on.
 func (m *Model) Formulas(texts ...input.Text) (p *graph.Program, names []string, err error) {
-	s, residuals := m.system, m.Blocks[0].residuals()
+	s, residuals := m.system, m.Interior().residuals()
 	whole := m.Graph.Const(0)
 	for i, r := range residuals {
 		s.scope.SetDefault(fmt.Sprint("residual", i+1), r)
 		whole = whole.Add(r.Square())
 	}
-	if whole = whole.Sqrt(); len(residuals) == 1 {
+	whole = whole.Sqrt()
+	if len(residuals) == 1 {
 		whole = residuals[0]
 	}
 	s.scope.SetDefault("residual", whole)
@@ -164,7 +191,8 @@ func (m *Model) Formulas(texts ...input.Text) (p *graph.Program, names []string,
 			return nil, nil, err
 		}
 		for i := range nodes {
-			if names = append(names, text.Value); len(nodes) > 1 {
+			names = append(names, text.Value)
+			if len(nodes) > 1 {
 				names[len(names)-1] += fmt.Sprintf("[%d]", i+1)
 			}
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/internal/numeric"
-	"github.com/aas-pinn/aas/models/input"
 )
 
 // probe is the problem with a plane wave in place of each network output:
@@ -17,45 +16,44 @@ import (
 // residuals answer to such waves shows their scales, with no training.
 type probe struct {
 	*system
-	offsets, amplitudes, phases, wavenumbers, parameters []*graph.Node
+	offsets, amplitudes, parameters, phases []*graph.Node
+	wavenumbers, bends                      []*graph.Node // the coefficients of z and z² in the angle
+}
+
+// wave is the numbers of the probe's waves.
+type wave struct {
+	offsets, amplitudes, parameters []float64
+	gains                           []float64
+	wavenumbers                     []float64 // nil for the gentlest that fit the box
 }
 
 func newProbe(p *Problem) (*probe, error) {
 	g := graph.New()
 	w := &probe{system: p.newSystem(g)}
+	inputs := func(name string, count int) (nodes []*graph.Node) {
+		for range count {
+			nodes = append(nodes, g.Input(name, 1))
+		}
+		return nodes
+	}
+	unknowns, frame := len(p.Unknowns), p.PlainFrame()
+	w.offsets, w.amplitudes, w.phases = inputs("offset", unknowns), inputs("amplitude", unknowns), inputs("phase", unknowns)
+	w.wavenumbers, w.bends = inputs("wavenumber", len(w.x)), inputs("bend", len(w.x))
+	w.parameters = inputs("parameter", len(p.Parameters))
 	angle := g.Const(0)
-	for c := range w.x {
-		w.wavenumbers = append(w.wavenumbers, g.Input("wavenumber", 1))
-		angle = angle.Add(w.wavenumbers[c].Mul(w.centred(c)))
+	for c, x := range w.x {
+		z := x.Shift(-frame.Centre[c]).Scale(frame.Stretch[c])
+		angle = angle.Add(w.wavenumbers[c].Add(w.bends[c].Mul(z)).Mul(z))
 	}
 	var waves []*graph.Node
-	for range p.Unknowns {
-		offset, amplitude, phase := g.Input("offset", 1), g.Input("amplitude", 1), g.Input("phase", 1)
-		w.offsets, w.amplitudes, w.phases = append(w.offsets, offset), append(w.amplitudes, amplitude), append(w.phases, phase)
-		waves = append(waves, offset.Add(amplitude.Mul(angle.Add(phase).Cos())))
+	for j := range unknowns {
+		waves = append(waves, w.offsets[j].Add(w.amplitudes[j].Mul(angle.Add(w.phases[j]).Cos())))
 	}
-	for _, name := range p.Parameters {
-		w.parameters = append(w.parameters, g.Input(name, 1))
-	}
-	if err := w.bind(waves, w.parameters); err != nil {
-		return nil, err
-	}
-	// A fault in a formula that nothing uses is still a fault.
-	for _, d := range p.Spec.Define {
-		if _, err := w.scope.Vector(input.Text{Value: d.Key.Value}); err != nil {
-			return nil, err
-		}
-	}
-	for _, e := range p.Spec.Exact {
-		if _, err := w.exact.Scalar(input.Text{Value: e.Key.Value, At: e.Value.At}); err != nil {
-			return nil, err
-		}
-	}
-	return w, nil
+	return w, w.bind(waves, w.parameters)
 }
 
-// gauge measures one block of the probe on fixed points.
-type gauge struct {
+// blockProbe measures one block of the probe on fixed points.
+type blockProbe struct {
 	*Block
 	probe      *probe
 	executor   graph.Executor
@@ -65,14 +63,13 @@ type gauge struct {
 	phases     [][]float64
 }
 
-const gaugePoints = 512
+const probePoints = 512
 
-func (w *probe) newGauge(b *Block, e graph.Executor) (*gauge, error) {
-	g := &gauge{Block: b, probe: w, executor: e, points: b.Points(gaugePoints)}
-	b.Sample(w.Domain, b.Sequence(w.Domain, 0), g.points)
+func (w *probe) newBlockProbe(b *Block, e graph.Executor) (*blockProbe, error) {
+	g := &blockProbe{Block: b, probe: w, executor: e, points: b.Draw(0, probePoints)}
 	rng := rand.New(rand.NewPCG(0, 0))
-	g.directions, g.phases = graph.Columns(len(w.x), gaugePoints), graph.Columns(len(w.Unknowns), gaugePoints)
-	for i := range gaugePoints {
+	g.directions, g.phases = graph.Columns(len(w.x), probePoints), graph.Columns(len(w.Unknowns), probePoints)
+	for i := range probePoints {
 		for _, k := range g.directions {
 			k[i] = math.Copysign(0.5+rng.Float64(), rng.NormFloat64())
 		}
@@ -81,54 +78,62 @@ func (w *probe) newGauge(b *Block, e graph.Executor) (*gauge, error) {
 		}
 	}
 	var err error
-	g.program, err = b.compile(w.graph, slices.Concat(w.offsets, w.amplitudes, w.parameters, w.phases, w.wavenumbers), b.residuals(), nil)
+	g.program, err = b.compile(w.graph, slices.Concat(w.offsets, w.amplitudes, w.parameters, w.phases, w.wavenumbers, w.bends), b.residuals(), nil)
 	return g, err
 }
 
-// residuals evaluates the terms at up to gaugePoints points. Without wavenumbers, the waves are the gentlest that fit the box.
-func (g *gauge) residuals(points [][]float64, offsets, amplitudes, wavenumbers []float64) [][]float64 {
+// residuals evaluates the terms at up to probePoints points.
+func (b *blockProbe) residuals(points [][]float64, w wave) [][]float64 {
 	in := slices.Clone(points)
-	for _, value := range slices.Concat(offsets, amplitudes, g.probe.guesses) {
+	for _, value := range slices.Concat(w.offsets, w.amplitudes, w.parameters) {
 		in = append(in, []float64{value})
 	}
-	in = append(in, g.phases...)
-	for c, direction := range g.directions {
-		k := math.Pi / 2
-		if wavenumbers != nil {
-			k = max(k, wavenumbers[c])
+	var wavenumbers, bends [][]float64
+	for c, direction := range b.directions {
+		k, bend := math.Pi/2, 0.0
+		if w.wavenumbers != nil {
+			k = max(k, w.wavenumbers[c])
 		}
-		in = append(in, floats.ScaleTo(make([]float64, gaugePoints), k, direction))
+		if w.gains[c] < 1 {
+			bend = w.gains[c]
+		}
+		wavenumbers = append(wavenumbers, floats.ScaleTo(make([]float64, probePoints), k*w.gains[c], direction))
+		bends = append(bends, []float64{bend})
 	}
-	return Evaluate(g.executor, g.program, nil, in)
+	return Evaluate(b.executor, b.program, nil, slices.Concat(in, b.phases, wavenumbers, bends))
 }
 
-// forcing returns the residuals when the outputs are constant, with zero where they are not finite.
-func (g *gauge) forcing(points [][]float64, offsets []float64) [][]float64 {
-	all := g.residuals(points, offsets, make([]float64, len(offsets)), nil)
-	for _, column := range all {
+// forcing returns the residuals when the outputs are their offsets, with zero where they are not finite.
+func (b *blockProbe) forcing(points [][]float64, w wave) [][]float64 {
+	w.amplitudes = make([]float64, len(w.offsets))
+	return zeroUnlessFinite(b.residuals(points, w))
+}
+
+func zeroUnlessFinite(columns [][]float64) [][]float64 {
+	for _, column := range columns {
 		for i, r := range column {
 			if !numeric.Finite(r) {
 				column[i] = 0
 			}
 		}
 	}
-	return all
+	return columns
 }
 
 // response returns the amplitude with which a term answers to the waves; 0 if it is nowhere finite.
-func (g *gauge) response(term int, offsets, amplitudes, wavenumbers []float64) float64 {
-	change := g.residuals(g.points, offsets, amplitudes, wavenumbers)[term]
-	floats.Sub(change, g.forcing(g.points, offsets)[term])
+func (b *blockProbe) response(term int, w wave) float64 {
+	change := b.residuals(b.points, w)[term]
+	floats.Sub(change, b.forcing(b.points, w)[term])
 	return math.Sqrt2 * numeric.RMS(change)
 }
 
 // strongest climbs to where a term's forcing is largest, which in many
 // dimensions no uniform point comes near, and returns that point and the size there.
-func (g *gauge) strongest(term int, offsets []float64) (best []float64, size float64) {
-	d, rng := g.probe.Domain, rand.New(rand.NewPCG(1, 0))
+func (b *blockProbe) strongest(term int, w wave) (best []float64, size float64) {
+	d, rng := b.domain, rand.New(rand.NewPCG(1, 0))
 	best = make([]float64, d.Dim())
 	consider := func(points [][]float64) {
-		for i, f := range g.forcing(points, offsets)[term] {
+		for i, f := range b.forcing(points, w)[term] {
 			if math.Abs(f) >= size {
 				size = math.Abs(f)
 				for c := range best {
@@ -137,9 +142,9 @@ func (g *gauge) strongest(term int, offsets []float64) (best []float64, size flo
 			}
 		}
 	}
-	source, points := g.Sequence(d, 1), g.Points(gaugePoints)
+	source, points := b.Sequence(1), b.Points(probePoints)
 	for range 16 {
-		g.Sample(d, source, points)
+		b.Sample(source, points)
 		consider(points)
 	}
 	for range 10 + 2*d.Dim() {
@@ -147,7 +152,7 @@ func (g *gauge) strongest(term int, offsets []float64) (best []float64, size flo
 		for i := range points[0] {
 			reach := math.Pow(10, -0.7-2.5*rng.Float64())
 			for c := range points {
-				points[c][i] = best[c] + reach*rng.NormFloat64()*(d.Max[c]-d.Min[c])
+				points[c][i] = best[c] + reach*rng.NormFloat64()*d.Width(c)
 			}
 		}
 		consider(graph.Resize(points, d.Dim(), d.Keep(points)))
@@ -156,9 +161,9 @@ func (g *gauge) strongest(term int, offsets []float64) (best []float64, size flo
 }
 
 // sharpness returns, for each coordinate, the wavenumber that suits the width of the forcing about its strongest point.
-func (g *gauge) sharpness(term int, offsets, peak []float64, size float64) []float64 {
+func (b *blockProbe) sharpness(term int, w wave, peak []float64, size float64) []float64 {
 	const steps = 60
-	d, wavenumbers := g.probe.Domain, make([]float64, len(peak))
+	d, wavenumbers := b.domain, make([]float64, len(peak))
 	for c := range peak {
 		halfWidth := 0.0
 		for _, side := range []float64{-1, 1} {
@@ -166,8 +171,8 @@ func (g *gauge) sharpness(term int, offsets, peak []float64, size float64) []flo
 			for other := range line {
 				line[other] = slices.Repeat([]float64{peak[other]}, steps)
 			}
-			floats.AddScaled(line[c], side*(d.Max[c]-d.Min[c])/2, distances)
-			forcing := g.forcing(graph.Resize(line, len(line), d.Keep(line, distances)), offsets)[term]
+			floats.AddScaled(line[c], side*d.Width(c)/2, distances)
+			forcing := b.forcing(graph.Resize(line, len(line), d.Keep(line, distances)), w)[term]
 			if i := slices.IndexFunc(forcing, func(f float64) bool { return math.Abs(f) < size/2 }); i >= 0 {
 				halfWidth = max(halfWidth, distances[i])
 			}

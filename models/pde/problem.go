@@ -1,7 +1,8 @@
 // Package pde turns a problem's formulas and data into blocks of residuals.
 //
-// A Problem is a checked Spec. Its Scaling, found from the equations and their
-// data alone, frees it of units. A Model joins both to a network in one graph.
+// A Problem is a Spec whose names and formulas have been read. Its Scaling, guessed
+// from the equations and their data alone, frees it of units. A Model joins it to
+// a network in one graph, and a Linearizer gives the equation of that model's error.
 package pde
 
 import (
@@ -13,12 +14,6 @@ import (
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/formula"
 	"github.com/aas-pinn/aas/models/input"
-)
-
-// The places that are not keys of conditions.
-const (
-	Interior = "equations"
-	Observed = "observations"
 )
 
 // Limits on a problem.
@@ -36,26 +31,17 @@ type Problem struct {
 	Places     []*Place // the interior first
 
 	guesses  []float64
-	periodic []bool
 	vectors  map[string][]int // the coordinates that make up each vector
-	probe    *probe
-}
-
-// Place is where some equations hold.
-type Place struct {
-	Name    string
-	Surface *domain.Surface // of a condition
-	Data    [][]float64     // of the observations: coordinates, then unknowns, NaN where not observed
-
-	equations []input.Text
+	symbolic *symbolic
 }
 
 // Observer reads a problem's observations: a column for each coordinate, then one, or nil, for each unknown.
 type Observer func(*Problem) ([][]float64, error)
 
-// New checks a Spec. It calls observe if the Spec names observations.
+// New reads a Spec; Check tells whether it can be solved. If the Spec names
+// observations, observe reads them. It may be nil, to leave them out.
 func New(spec Spec, observe Observer) (*Problem, error) {
-	p := &Problem{Spec: spec, vectors: map[string][]int{}, Places: []*Place{{Name: Interior, equations: spec.Equations}}}
+	p := &Problem{Spec: spec, vectors: map[string][]int{}}
 	if len(spec.Unknowns) == 0 {
 		p.Spec.Unknowns = []input.Text{{Value: "u", At: spec.At}}
 	}
@@ -66,30 +52,20 @@ func New(spec Spec, observe Observer) (*Problem, error) {
 	if err := p.declare(constants); err != nil {
 		return nil, err
 	}
-	var keys []input.Text
-	for _, c := range spec.Conditions {
-		keys = append(keys, c.Key)
-	}
-	surfaces, err := p.Domain.Surfaces(keys)
-	if err != nil {
+	p.Places = []*Place{{Kind: Interior, Name: "equations", Key: "equations", domain: p.Domain, equations: spec.Equations}}
+	if err := p.addConditions(); err != nil {
 		return nil, err
 	}
-	for i, c := range spec.Conditions {
-		if len(c.Value) > 0 {
-			p.Places = append(p.Places, &Place{Name: c.Key.Value, Surface: surfaces[i], equations: c.Value})
-		}
-	}
-	if spec.Observations.Value != "" {
+	if spec.Observations.Value != "" && observe != nil {
 		data, err := observe(p)
 		if err != nil {
 			return nil, err
 		}
-		p.Places = append(p.Places, &Place{Name: Observed, Data: data})
+		p.Places = append(p.Places, &Place{Kind: Observed, Name: "observations", Key: "observations", domain: p.Domain, Data: data})
 	}
-	if p.probe, err = newProbe(p); err != nil {
-		return nil, err
-	}
-	return p, p.checkPosed(keys)
+	var err error
+	p.symbolic, err = newSymbolic(p)
+	return p, err
 }
 
 // names refuses a name that is taken or that no formula could use.
@@ -190,7 +166,6 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 			d.Periodic[i] = true
 		}
 	}
-	p.periodic = d.Periodic
 	p.Domain, err = domain.New(d)
 	return err
 }

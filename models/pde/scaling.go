@@ -1,6 +1,7 @@
 package pde
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -15,36 +16,39 @@ import (
 
 // Scaling frees a problem of its units.
 type Scaling struct {
-	// Each output is Offset + Amplitude times the network's.
-	Offset, Amplitude []float64
-	// Size holds, by block and term, the residual that a smooth error of those amplitudes would cause.
+	Frame
+	// Size holds, by block and term, the residual that a smooth error of the frame's amplitudes would cause.
 	Size [][]float64
-	// Peaks holds, for each equation, the point where its source is strongest, or nil if it has none.
+	// Peaks holds the point where each equation's source is strongest, if it has one.
 	Peaks [][]float64
 	// Unforced tells that constants satisfy every equation and condition.
 	Unforced bool
+
+	probes []*blockProbe
 }
 
 // Persist implements state.Persister, for the numbers that end up in graphs.
 func (s *Scaling) Persist(store state.Store) {
 	store = store.In("scaling")
-	store.Fixed("offset", s.Offset)
-	store.Fixed("amplitude", s.Amplitude)
+	s.Frame.Persist(store)
 	for b, sizes := range s.Size {
 		store.Fixed(fmt.Sprint("size", b), sizes)
 	}
 }
 
-// Scaling estimates the scales from the sources, conditions and observations. It depends on no seed.
+// Scaling guesses the scales from the sources, conditions and observations. It depends on no seed.
 func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
-	s := scaler{Scaling: &Scaling{Offset: make([]float64, len(p.Unknowns)), Amplitude: make([]float64, len(p.Unknowns))}}
-	executor := backend(p.probe.graph, graph.Float64)
-	for _, b := range p.probe.blocks {
-		g, err := p.probe.newGauge(b, executor)
+	probe, err := newProbe(p)
+	if err != nil {
+		return nil, err
+	}
+	s, executor := &Scaling{Frame: p.PlainFrame()}, backend(probe.graph, graph.Float64)
+	for _, block := range probe.blocks {
+		b, err := probe.newBlockProbe(block, executor)
 		if err != nil {
 			return nil, err
 		}
-		s.gauges = append(s.gauges, g)
+		s.probes, s.Size = append(s.probes, b), append(s.Size, make([]float64, len(b.Terms)))
 	}
 	for round, moved := 0, true; moved && round < 40; round++ { // the conditions may be nonlinear, or couple the unknowns
 		moved = false
@@ -53,25 +57,32 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 		}
 	}
 	s.findAmplitudes()
-	for _, g := range s.gauges {
-		sizes := make([]float64, len(g.Terms))
-		for t := range sizes {
-			if sizes[t] = g.response(t, s.Offset, s.Amplitude, nil); sizes[t] == 0 {
-				sizes[t] = 1
-			}
-		}
-		s.Size = append(s.Size, sizes)
+	s.findGains()
+	if slices.Min(s.Gain) < 1 { // a flux or a source then moves the solution much further
+		s.findAmplitudes()
 	}
-	return s.Scaling, nil
+	s.holdRedundant()
+	s.Follow(s.Frame)
+	return s, nil
 }
 
-type scaler struct {
-	*Scaling
-	gauges []*gauge
+// Follow takes another frame, and finds the sizes that go with it.
+func (s *Scaling) Follow(frame Frame) {
+	s.Set(frame)
+	for k, b := range s.probes {
+		for t := range b.Terms {
+			s.Size[k][t] = cmp.Or(b.response(t, s.wave(s.Amplitude)), 1)
+		}
+	}
+}
+
+// wave returns gentle waves of some amplitudes about the offsets.
+func (s *Scaling) wave(amplitudes []float64) wave {
+	return wave{offsets: s.Offset, amplitudes: amplitudes, parameters: s.Guess, gains: s.Gain}
 }
 
 // only returns amplitudes that are zero but for one unknown's.
-func (s scaler) only(j int, amplitude float64) []float64 {
+func (s *Scaling) only(j int, amplitude float64) []float64 {
 	amplitudes := make([]float64, len(s.Offset))
 	amplitudes[j] = amplitude
 	return amplitudes
@@ -79,63 +90,75 @@ func (s scaler) only(j int, amplitude float64) []float64 {
 
 // improveOffset takes a Gauss–Newton step towards the constant that best meets
 // the conditions and observations, and tells whether that helped.
-func (s scaler) improveOffset(j int) bool {
+func (s *Scaling) improveOffset(j int) bool {
 	h := 1e-6 * max(1, math.Abs(s.Offset[j]))
-	shifted := func(by float64) []float64 { return floats.AddTo(s.only(j, 0), s.Offset, s.only(j, by)) }
-	var terms []demand // those that a constant can change, each with its response as its size
+	shifted := func(by float64) wave {
+		w := s.wave(s.only(j, 0))
+		w.offsets = floats.AddTo(s.only(j, 0), s.Offset, s.only(j, by))
+		return w
+	}
+	var terms []forcedTerm // those that a constant can change, each with its response as its size
 	var gradient, curvature float64
-	for _, g := range s.gauges[1:] {
-		residuals := g.forcing(g.points, s.Offset)
-		for t, change := range g.forcing(g.points, shifted(h)) {
+	for _, b := range s.probes {
+		if b.Kind == Interior {
+			continue
+		}
+		residuals := b.forcing(b.points, shifted(0))
+		for t, change := range b.forcing(b.points, shifted(h)) {
 			floats.Sub(change, residuals[t])
-			size := g.response(t, s.Offset, s.only(j, h), nil)
-			if share := numeric.RMS(change) / size; share > 1e-3 && numeric.Finite(share) {
+			size := b.response(t, s.wave(s.only(j, h)))
+			share := numeric.RMS(change) / size
+			if share > 1e-3 && numeric.Finite(share) {
 				gradient += floats.Dot(change, residuals[t]) / float64(len(change)) / (size * size)
 				curvature += share * share
-				terms = append(terms, demand{g, t, size, nil})
+				terms = append(terms, forcedTerm{b, t, size, nil})
 			}
 		}
 	}
-	misfit := func(offsets []float64) (sum float64) {
-		for _, d := range terms {
-			sum = math.Hypot(sum, floats.Norm(d.residuals(d.points, offsets, s.only(j, 0), nil)[d.term], 2)/d.size)
+	misfit := func(w wave) (sum float64) {
+		for _, f := range terms {
+			sum = math.Hypot(sum, floats.Norm(f.residuals(f.points, w)[f.term], 2)/f.size)
 		}
 		return sum
 	}
-	before := misfit(s.Offset)
+	before := misfit(shifted(0))
 	for step, tries := -h*gradient/curvature, 0; numeric.Finite(step) && tries < 40; step, tries = step/2, tries+1 {
-		if after := misfit(shifted(step)); after < before {
-			s.Offset = shifted(step)
+		after := misfit(shifted(step))
+		if after < before {
+			s.Offset[j] += step
 			return after < 0.999*before
-		} else if after < 1.001*before {
+		}
+		if after < 1.001*before {
 			break
 		}
 	}
 	return false
 }
 
-// demand is a residual that waves of some wavenumbers must be able to cancel.
-type demand struct {
-	*gauge
+// forcedTerm is a term with a residual of some size, which waves of some wavenumbers must be able to cancel.
+type forcedTerm struct {
+	*blockProbe
 	term        int
 	size        float64
 	wavenumbers []float64
 }
 
-func (s scaler) demands() (all []demand) {
-	for b, g := range s.gauges {
-		for t, forcing := range g.forcing(g.points, s.Offset) {
-			if b > 0 {
-				all = append(all, demand{g, t, floats.Norm(forcing, math.Inf(1)), nil})
+func (s *Scaling) forcedTerms() (all []forcedTerm) {
+	w := s.wave(nil)
+	s.Peaks = nil
+	for _, b := range s.probes {
+		for t, forcing := range b.forcing(b.points, w) {
+			if b.Kind != Interior {
+				all = append(all, forcedTerm{b, t, floats.Norm(forcing, math.Inf(1)), nil})
 				continue
 			}
 			// A source moves the solution by its mean over the whole domain, and by its peak over its own width.
-			peak, size := g.strongest(t, s.Offset)
-			if s.Peaks = append(s.Peaks, peak); size == 0 {
-				s.Peaks[t] = nil
+			peak, size := b.strongest(t, w)
+			if size > 0 {
+				s.Peaks = append(s.Peaks, peak)
 			}
-			sharp := demand{g, t, size, g.sharpness(t, s.Offset, peak, size)}
-			all = append(all, sharp, demand{g, t, Steady(forcing), nil})
+			sharp := forcedTerm{b, t, size, b.sharpness(t, w, peak, size)}
+			all = append(all, sharp, forcedTerm{b, t, significantMean(forcing), nil})
 		}
 	}
 	return all
@@ -144,14 +167,15 @@ func (s scaler) demands() (all []demand) {
 // findAmplitudes gives each unknown the largest amplitude that a term of its own
 // demands. In a term that it shares, another unknown may do the work, so there
 // the least counts.
-func (s scaler) findAmplitudes() {
-	demands := s.demands()
+func (s *Scaling) findAmplitudes() {
+	clear(s.Amplitude)
+	forced := s.forcedTerms()
 	for j := range s.Amplitude {
-		var shared []demand
-		for _, d := range demands {
+		var shared []forcedTerm
+		for _, d := range forced {
 			if d.involves(j) && d.unknowns() == 1 {
 				s.Amplitude[j] = max(s.Amplitude[j], s.amplitudeFor(j, d))
-			} else if d.involves(j) && (d.wavenumbers != nil || d.Name != Interior) {
+			} else if d.involves(j) && (d.wavenumbers != nil || d.Kind != Interior) {
 				shared = append(shared, d)
 			}
 		}
@@ -172,13 +196,13 @@ func (s scaler) findAmplitudes() {
 
 // balance raises an unknown that its data leave too small to answer the others
 // in any equation, such as a pressure, or an imaginary part that starts at zero.
-func (s scaler) balance(j int) {
+func (s *Scaling) balance(j int) {
 	const slack = 0.3 // terms need not be of one size
-	g, others := s.gauges[0], slices.Clone(s.Amplitude)
+	g, others := s.probes[0], slices.Clone(s.Amplitude)
 	others[j] = 0
-	var balances []demand
+	var balances []forcedTerm
 	for t := range g.Terms {
-		d := demand{g, t, slack * g.response(t, s.Offset, others, nil), nil}
+		d := forcedTerm{g, t, slack * g.response(t, s.wave(others)), nil}
 		if !d.involves(j) {
 			continue
 		}
@@ -193,9 +217,9 @@ func (s scaler) balance(j int) {
 // negligible is the ratio to its offset below which an amplitude is taken for rounding error.
 const negligible = 1e-13
 
-func (d demand) involves(j int) bool { return d.Terms[d.term].Residual.Uses(d.probe.amplitudes[j]) }
+func (d forcedTerm) involves(j int) bool { return d.Terms[d.term].Residual.Uses(d.probe.amplitudes[j]) }
 
-func (d demand) unknowns() (count int) {
+func (d forcedTerm) unknowns() (count int) {
 	for j := range d.probe.amplitudes {
 		if d.involves(j) {
 			count++
@@ -204,10 +228,10 @@ func (d demand) unknowns() (count int) {
 	return count
 }
 
-// least returns the smallest amplitude above zero that any of the demands asks for, or zero.
-func (s scaler) least(j int, demands []demand) float64 {
+// least returns the smallest amplitude above zero that any of the terms asks for, or zero.
+func (s *Scaling) least(j int, forced []forcedTerm) float64 {
 	var amplitudes []float64
-	for _, d := range demands {
+	for _, d := range forced {
 		if a := s.amplitudeFor(j, d); a > 0 {
 			amplitudes = append(amplitudes, a)
 		}
@@ -218,15 +242,18 @@ func (s scaler) least(j int, demands []demand) float64 {
 	return slices.Min(amplitudes)
 }
 
-// amplitudeFor bisects for the amplitude at which one unknown alone meets a demand. It returns zero if there is none.
-func (s scaler) amplitudeFor(j int, d demand) float64 {
+// amplitudeFor bisects for the amplitude at which one unknown alone cancels a forcing. It returns zero if there is none.
+func (s *Scaling) amplitudeFor(j int, d forcedTerm) float64 {
 	const widest = 70.0 // in natural logarithms
 	floor := max(-widest, math.Log(negligible*math.Abs(s.Offset[j])))
 	low, high := floor, widest
 	for high-low > 0.01 && d.size > 0 {
 		middle := (low + high) / 2
 		// A large wave may leave a function's domain everywhere, and so get no response.
-		if r := d.response(d.term, s.Offset, s.only(j, math.Exp(middle)), d.wavenumbers); r < d.size && (r > 0 || middle <= 0) {
+		w := s.wave(s.only(j, math.Exp(middle)))
+		w.wavenumbers = d.wavenumbers
+		r := d.response(d.term, w)
+		if r < d.size && (r > 0 || middle <= 0) {
 			low = middle
 		} else {
 			high = middle
@@ -238,8 +265,8 @@ func (s scaler) amplitudeFor(j int, d demand) float64 {
 	return math.Exp(high)
 }
 
-// Steady returns the size of a sample's mean, or zero if chance could explain it.
-func Steady(values []float64) float64 {
+// significantMean returns the size of a sample's mean, or zero if chance could explain it.
+func significantMean(values []float64) float64 {
 	mean, spread := stat.MeanStdDev(values, nil)
 	if math.Abs(mean) < 1.5*stat.StdErr(spread, float64(len(values))) {
 		return 0

@@ -17,7 +17,7 @@ type Spec struct {
 	Parameters   input.Map[input.Text]       `yaml:"parameters,omitempty" doc:"Unknown coefficients, each with a first guess."`
 	Define       input.Map[input.Text]       `yaml:"define,omitempty" doc:"Named formulas, in any order."`
 	Equations    []input.Text                `yaml:"equations" doc:"Equations that hold inside the domain."`
-	Conditions   input.Map[[]input.Text]     `yaml:"conditions,omitempty" doc:"Equations on a face (x.min), on a shape, on the rest of the boundary (boundary) or at the first time (initial)."`
+	Conditions   input.Map[[]input.Text]     `yaml:"conditions,omitempty" empty:"ok" doc:"Equations on a face (x.min), on a shape, on the rest of the boundary (boundary) or at the first time (initial)."`
 	Transform    input.Map[input.Text]       `yaml:"transform,omitempty" doc:"Each unknown as a formula of the network's output, to build conditions in."`
 	Exact        input.Map[input.Text]       `yaml:"exact,omitempty" doc:"The known solution, for errors and for manufactured right-hand sides."`
 	Observations input.Text                  `yaml:"observations,omitempty" doc:"A CSV file of coordinates and unknowns to fit."`

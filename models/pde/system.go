@@ -3,23 +3,25 @@ package pde
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/aas-pinn/aas/graph"
-	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/formula"
 	"github.com/aas-pinn/aas/models/input"
 )
 
 // system is a problem written into a graph. What stands for the unknowns is up
-// to its maker: a network, a test wave, or the exact solution.
+// to its maker: a network, a test wave, an arbitrary function, or the exact solution.
 type system struct {
 	*Problem
 	graph        *graph.Graph
 	x, normal    []*graph.Node
 	scope, exact *formula.Scope
 	blocks       []*Block
+	values       *Block // the unknowns themselves, as the terms of a block
+	rough        *Block // made when first needed
+	outputs      []*graph.Node
+	taken        []derivativeTaken
 }
 
 // Block is the residuals of one place.
@@ -34,12 +36,14 @@ type Block struct {
 type Term struct {
 	input.Text
 	formula.Equation
+	Observes int // the unknown, in a term of the observations
 }
 
 func (p *Problem) newSystem(g *graph.Graph) *system {
 	s := &system{Problem: p, graph: g}
 	for c, name := range p.Domain.Names {
-		if s.x = append(s.x, g.Input(name, 1)); c < p.Domain.Space() {
+		s.x = append(s.x, g.Input(name, 1))
+		if c < p.Domain.Space() {
 			s.normal = append(s.normal, g.Input("the normal", 1))
 		}
 	}
@@ -65,14 +69,29 @@ func (s *system) newScope() *formula.Scope {
 	return scope
 }
 
-// centred returns a coordinate mapped to [-1, 1].
-func (s *system) centred(c int) *graph.Node {
-	low, high := s.Domain.Min[c], s.Domain.Max[c]
-	return s.x[c].Shift(-(low + high) / 2).Scale(2 / (high - low))
+func (s *system) interior() *Block { return s.blocks[0] }
+
+// terms returns those of all blocks.
+func (s *system) terms() (all []Term) {
+	for _, b := range s.blocks {
+		all = append(all, b.Terms...)
+	}
+	return all
+}
+
+// noteDerivatives moves the operands that some scopes have seen into the record of a formula.
+func (s *system) noteDerivatives(text input.Text, scopes ...*formula.Scope) {
+	for _, scope := range scopes {
+		for _, operand := range scope.Operands {
+			s.taken = append(s.taken, derivativeTaken{operand, text})
+		}
+		scope.Operands = nil
+	}
 }
 
 // bind puts outputs, through the transforms, in place of the unknowns, and writes every block.
 func (s *system) bind(outputs, parameters []*graph.Node) error {
+	s.outputs = outputs
 	raw := s.newScope()
 	s.scope = s.newScope()
 	for i, name := range s.Parameters {
@@ -82,6 +101,7 @@ func (s *system) bind(outputs, parameters []*graph.Node) error {
 	for j, name := range s.Unknowns {
 		raw.Set(name, outputs[j])
 	}
+	s.values = &Block{Place: s.Places[0], inputs: s.x}
 	for j, name := range s.Unknowns {
 		u := outputs[j]
 		if text, ok := s.Spec.Transform.Get(name); ok {
@@ -89,8 +109,10 @@ func (s *system) bind(outputs, parameters []*graph.Node) error {
 			if u, err = raw.Scalar(text); err != nil {
 				return err
 			}
+			s.noteDerivatives(text, raw)
 		}
 		s.scope.Set(name, u)
+		s.values.Terms = append(s.values.Terms, Term{Text: s.Spec.Unknowns[j], Equation: formula.Equation{Residual: u}})
 	}
 	for _, place := range s.Places {
 		b, err := s.block(place, s.scope)
@@ -109,13 +131,14 @@ func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.noteDerivatives(text, scope, s.exact)
 		for i, e := range equations {
-			t := Term{text, e}
+			t := Term{Text: text, Equation: e}
 			if len(equations) > 1 {
 				t.Value = fmt.Sprintf("%s [%d]", t.Value, i+1)
 			}
 			if e.Residual.Uses(s.normal...) {
-				if place.Surface == nil || place.Name == domain.Initial {
+				if place.Kind != Boundary {
 					return nil, text.Errorf("dn needs a boundary, and %q holds under %s", text.Value, place.Name)
 				}
 				b.inputs = slices.Concat(s.x, s.normal)
@@ -124,7 +147,7 @@ func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
 		}
 	}
 	for j, name := range s.Unknowns {
-		if place.Data == nil || place.Data[len(s.x)+j] == nil {
+		if place.Kind != Observed || place.Data[len(s.x)+j] == nil {
 			continue
 		}
 		u, err := scope.Scalar(input.Text{Value: name})
@@ -134,7 +157,7 @@ func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
 		value, mask := s.graph.Input("observed "+name, 1), s.graph.Input("mask", 1)
 		b.inputs = append(b.inputs, value, mask)
 		text := input.Text{Value: name + " = observed", At: s.Spec.Observations.At}
-		b.Terms = append(b.Terms, Term{text, formula.Equation{Residual: u.Sub(value).Mul(mask)}})
+		b.Terms = append(b.Terms, Term{text, formula.Equation{Residual: u.Sub(value).Mul(mask), Parts: []*graph.Node{u.Mul(mask), value}}, j})
 	}
 	return b, nil
 }
@@ -144,62 +167,4 @@ func (s *system) manufacturer() (*formula.Scope, error) {
 		return nil, errors.New("manufactured needs the solution under exact")
 	}
 	return s.exact, nil
-}
-
-// Points returns storage for the block's inputs at n points. Observations have no more points than rows.
-func (b *Block) Points(n int) [][]float64 {
-	if b.Data != nil {
-		n = min(n, len(b.Data[0]))
-	}
-	return graph.Columns(len(b.inputs), n)
-}
-
-// Sequence returns a source of the block's points.
-func (b *Block) Sequence(d *domain.Domain, seed uint64) *domain.Sequence {
-	dim := d.Dim()
-	switch {
-	case b.Surface != nil:
-		dim = b.Surface.Dim()
-	case b.Data != nil:
-		dim = 1
-	}
-	return domain.NewSequence(domain.Sobol, dim, domain.Seed(seed, b.Name))
-}
-
-// Sample fills storage from Points with evenly spread points.
-func (b *Block) Sample(d *domain.Domain, source *domain.Sequence, in [][]float64) {
-	x, rest := in[:d.Dim()], in[d.Dim():]
-	switch {
-	case b.Data != nil:
-		b.pickRows(source, x, rest)
-	case b.Surface == nil:
-		d.Sample(source, x)
-	case len(rest) == 0:
-		b.Surface.Sample(source, x, nil)
-	default:
-		b.Surface.Sample(source, x, rest)
-	}
-}
-
-// pickRows takes all observations, or else a random selection.
-func (b *Block) pickRows(source *domain.Sequence, x, observed [][]float64) {
-	rows := len(b.Data[0])
-	source.Next(x[:1])
-	for i, u := range x[0] {
-		row, rest := i, observed
-		if len(x[0]) < rows {
-			row = int(u * float64(rows))
-		}
-		for c, column := range b.Data {
-			switch {
-			case c < len(x):
-				x[c][i] = column[row]
-			case column == nil:
-			case math.IsNaN(column[row]):
-				rest[0][i], rest[1][i], rest = 0, 0, rest[2:]
-			default:
-				rest[0][i], rest[1][i], rest = column[row], 1, rest[2:]
-			}
-		}
-	}
 }

@@ -14,14 +14,12 @@ import (
 	"strconv"
 
 	"github.com/nlpodyssey/safetensors"
+
+	"github.com/aas-pinn/aas/models/pde"
 )
 
-// Tensor is a named array, the last index running fastest.
-type Tensor struct {
-	Name   string
-	Shape  []int // if empty, that of a vector
-	Values []float64
-}
+// Tensor is a named array.
+type Tensor = pde.Tensor
 
 func vector(name string, values []float64) Tensor { return Tensor{Name: name, Values: values} }
 

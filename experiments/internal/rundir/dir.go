@@ -16,7 +16,7 @@ import (
 )
 
 // Format is the version of the stored files that this release writes.
-const Format = 1
+const Format = 2
 
 // ConfigFile is the name of the resolved config in a run directory.
 const ConfigFile = "config.yaml"
@@ -27,6 +27,7 @@ const (
 	metricsFile    = "metrics.csv"
 	pointsFile     = "points.safetensors"
 	fieldsFile     = "fields.safetensors"
+	startFile      = "from.safetensors"
 	weightsFile    = "weights.safetensors"
 	checkpointFile = "checkpoint.safetensors"
 	previousFile   = "checkpoint.previous.safetensors"
@@ -51,7 +52,7 @@ type Dir struct {
 // Open creates or reopens the directory of a run of c. It refuses with an
 // *input.Error a directory that is in use or that Check refuses.
 func Open(path string, c *config.Config) (*Dir, error) {
-	in, err := inputsOf(c)
+	in, err := inputsFor(path, c)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func Open(path string, c *config.Config) (*Dir, error) {
 
 func (d *Dir) open(in inputs) error {
 	stored, err := in.compare(d.Path)
-	if err == nil && !stored {
+	if err == nil && stored == Absent {
 		err = in.store(d.Path)
 	}
 	if err != nil {
@@ -85,7 +86,21 @@ func (d *Dir) open(in inputs) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	if stored == Extended {
+		return d.extend(in)
+	}
 	return nil
+}
+
+// extend stores a config that asks for more. The run stops counting as finished first, in case of a kill in between.
+func (d *Dir) extend(in inputs) error {
+	if result, ok := d.Result(); ok && result.Status.Finished() {
+		result.Status = Interrupted
+		if err := d.SaveResult(result); err != nil {
+			return err
+		}
+	}
+	return WriteFile(d.file(ConfigFile), in.config.YAML())
 }
 
 // Close frees the lock.
@@ -105,7 +120,7 @@ func (d *Dir) Result() (Result, bool) {
 // after the other files are saved: it is what marks a run as finished.
 func (d *Dir) SaveResult(r Result) error {
 	r.Format, r.Name = Format, d.Name
-	if err := writeJSON(d.file(resultFile), r.withNumbers(finite)); err != nil {
+	if err := writeJSON(d.file(resultFile), r.withNumbers(forJSON)); err != nil {
 		return err
 	}
 	d.result = &r
@@ -153,7 +168,7 @@ func (d *Dir) SaveFields(fields []Field) error {
 		labels = append(labels, fieldLabel{f.Name, f.Kind, f.Slice, f.Axes})
 		a.add(vector(numbered(i, "x"), f.X))
 		a.add(vector(numbered(i, "y"), f.Y))
-		a.addRounded(Tensor{numbered(i, "values"), []int{max(len(f.Y), 1), len(f.X)}, f.Values})
+		a.addRounded(Tensor{Name: numbered(i, "values"), Shape: []int{max(len(f.Y), 1), len(f.X)}, Values: f.Values})
 	}
 	return saveArchive(d.file(fieldsFile), "", a, labels)
 }

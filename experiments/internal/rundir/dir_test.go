@@ -15,6 +15,7 @@ import (
 	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/pde"
 )
 
 const rod = `
@@ -78,16 +79,18 @@ func equal[T any](t *testing.T, got, want T) {
 var (
 	someMetrics  = table.Table{Names: []string{"step", "loss", "parameter.k"}, Columns: [][]float64{{0, 10}, {1.0 / 3, 1e-300}, {1, 0.25}}}
 	somePoints   = table.Table{Names: []string{"step", "y", "x"}, Columns: [][]float64{{0, 0}, {0.1, 0.2}, {0.3, 0.4}}}
-	someWeights  = []Tensor{{"z.weight", []int{2, 1}, []float64{0.1, -2}}, {"a.bias", []int{1}, []float64{3}}}
+	someWeights  = pde.Tensors{{Name: "z.weight", Shape: []int{2, 1}, Values: []float64{0.1, -2}}, {Name: "a.bias", Shape: []int{1}, Values: []float64{3}}}
 	someSnapshot = state.Snapshot{"step": {10}, "adam.mean": {0.1, -1e-320}, "empty": nil}
-	someResult   = Result{Format: 1, Name: "rod", Status: Done, Steps: 10, Errors: &Errors{MSE: 1, RelL2: 2, Max: 3}, Parameters: map[string]float64{"k": 0.25}}
+	someResult   = Result{Format: Format, Name: "rod", Status: Done, Steps: 10, Errors: &Errors{MSE: 1, RelL2: 2, Max: 3}, Parameters: map[string]float64{"k": 0.25}}
 	someFields   = []Field{
 		{"u", "computed", "z = 0", []string{"x", "y"}, []float64{0, 0.1}, []float64{0.7}, []float64{0.5, -2}},
 		{"", "density", "", []string{"x"}, []float64{0, 1}, nil, []float64{1, 1}},
 	}
 )
 
-func wantEverything(t *testing.T, d *Dir) {
+func wantEverything(t *testing.T, d *Dir, format int) {
+	someResult := someResult
+	someResult.Format = format
 	run := must(Read(d.Path))
 	equal(t, run.Result, someResult)
 	equal(t, must(run.Metrics()), someMetrics)
@@ -108,7 +111,7 @@ func TestEverythingComesBack(t *testing.T) {
 	check(d.SaveMetrics(someMetrics), d.SavePoints(somePoints), d.SaveWeights(someWeights),
 		d.SaveFields(someFields), d.SaveCheckpoint(someSnapshot), d.SaveResult(someResult))
 	reopen(t, d)
-	wantEverything(t, d)
+	wantEverything(t, d, Format)
 
 	ordinary := filepath.Join(t.TempDir(), "ordinary")
 	put(ordinary, "")
@@ -122,7 +125,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run")
 	check(os.CopyFS(path, os.DirFS("testdata/format1")))
 	d := must(Open(path, must(config.Load(filepath.Join(path, ConfigFile)))))
-	wantEverything(t, d)
+	wantEverything(t, d, 1)
 	check(d.Close())
 }
 
@@ -147,7 +150,7 @@ func TestOpenRefuses(t *testing.T) {
 	check(d.Close())
 
 	_, err = Open(d.Path, rodConfig(t, "1", "seed=7", "optimizers.0.steps=3"))
-	wantRefusal(t, err, "seed: 0 there, 7 here", "optimizers.0.steps")
+	wantRefusal(t, err, "seed: 0 there, 7 here", "optimizers.0.steps: not set there")
 	_, err = Open(d.Path, rodConfig(t, "2"))
 	wantRefusal(t, err, "problem.observations")
 	reordered := rodConfig(t, "1")
@@ -178,11 +181,11 @@ func TestOpenAcceptsTheSameRun(t *testing.T) {
 		must(config.Load(d.file(ConfigFile))),
 		rodConfig(t, "1", "sweep.seeds=4", "published.errors.AAS=1e-3"),
 	} {
-		equal(t, must(Check(d.Path, c)), true)
+		equal(t, must(Check(d.Path, c)), Same)
 	}
 	// An older release wrote fewer keys.
 	put(d.file(ConfigFile), strings.Replace(rod, "measured", "observations", 1))
-	equal(t, must(Check(d.Path, rodConfig(t, "1"))), true)
+	equal(t, must(Check(d.Path, rodConfig(t, "1"))), Same)
 }
 
 func TestKilledWhileCreating(t *testing.T) {
@@ -195,7 +198,7 @@ func TestKilledWhileCreating(t *testing.T) {
 		}
 		put(d.file("."+last+".tmp"), "half of it")
 		reopen(t, d)
-		equal(t, must(Check(d.Path, rodConfig(t, "1"))), true)
+		equal(t, must(Check(d.Path, rodConfig(t, "1"))), Same)
 	}
 }
 
@@ -227,4 +230,20 @@ func TestManifest(t *testing.T) {
 	check(m.Save(dir))
 	_, err := ReadManifest(dir)
 	wantRefusal(t, err, "outside")
+}
+
+func TestOnlyAskingForMoreExtendsARun(t *testing.T) {
+	const stages = "optimizers=[{method: adam, steps: 5}, {method: soap, steps: 5}]"
+	automatic, recipe := openNew(t), must(Open(t.TempDir(), rodConfig(t, "1", stages)))
+	defer func() { check(recipe.Close()) }()
+	for _, set := range []string{"tolerance=1e-7", "effort=3"} {
+		equal(t, must(Check(automatic.Path, rodConfig(t, "1", set))), Extended)
+	}
+	for _, set := range []string{"optimizers.0.steps=6", "optimizers.1.steps=6", "optimizers.2.method=lbfgs"} {
+		equal(t, must(Check(recipe.Path, rodConfig(t, "1", stages, set))), Extended)
+	}
+	for _, set := range []string{"optimizers.0.steps=4", "optimizers.1.rate=1", "optimizers=[{method: adam, steps: 5}]"} {
+		_, err := Check(recipe.Path, rodConfig(t, "1", stages, set))
+		wantRefusal(t, err, "optimizers.")
+	}
 }

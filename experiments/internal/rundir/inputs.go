@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -21,8 +22,34 @@ type inputs struct {
 	data   map[string][]byte // by the name of the copy
 }
 
+// AsStored returns the config that a run of c in a directory follows. Format 1 had no automatic
+// runs, so there a config without optimizers goes on with the default list.
+func AsStored(path string, c *config.Config) (*config.Config, error) {
+	if m, err := readJSON[marker](filepath.Join(path, markerFile)); err == nil && m.Format == 1 && exists(path, ConfigFile) {
+		return c.Recipe()
+	}
+	return c, nil
+}
+
+func inputsFor(path string, c *config.Config) (in inputs, err error) {
+	if c, err = AsStored(path, c); err != nil {
+		return in, err
+	}
+	return inputsOf(c)
+}
+
 func inputsOf(c *config.Config) (inputs, error) {
+	c, start, err := Start(c)
+	if err != nil {
+		return inputs{}, err
+	}
 	in := inputs{*c, map[string][]byte{}}
+	if start != nil {
+		in.config.From.Value = startFile
+		if in.data[startFile], err = readFile(weightsAt(c.Path(c.From))); err != nil {
+			return in, err
+		}
+	}
 	in.config.Sweep = config.Sweep{}
 	for name, path := range map[string]*input.Text{
 		"observations.csv": &in.config.Problem.Observations,
@@ -53,55 +80,90 @@ func (in inputs) store(path string) error {
 	return WriteFile(filepath.Join(path, ConfigFile), in.config.YAML())
 }
 
+// Stored is what a directory holds of a config's run.
+type Stored int
+
+// The values of Stored.
+const (
+	Absent   Stored = iota
+	Same            // a run of that config
+	Extended        // one that the config continues: to another tolerance or effort, or with more steps or stages
+)
+
 // Check tells, without locking or writing, whether path already is the run
 // directory of c. It refuses with an *input.Error a directory that holds
 // another config, other data files, a newer format, or no run at all.
-func Check(path string, c *config.Config) (stored bool, err error) {
-	in, err := inputsOf(c)
+func Check(path string, c *config.Config) (Stored, error) {
+	in, err := inputsFor(path, c)
 	if err != nil {
-		return false, err
+		return Absent, err
 	}
 	if err := checkFolder(path, markerFile, "run"); err != nil {
-		return false, err
+		return Absent, err
 	}
 	return in.compare(path)
 }
 
-func (in inputs) compare(path string) (stored bool, err error) {
+func (in inputs) compare(path string) (Stored, error) {
 	if !exists(path, markerFile) {
-		return false, nil
+		return Absent, nil
 	}
 	if _, err := readJSON[marker](filepath.Join(path, markerFile)); err != nil {
-		return false, err
+		return Absent, err
 	}
 	if !exists(path, ConfigFile) {
 		if exists(path, resultFile) || exists(path, checkpointFile) || exists(path, previousFile) {
-			return false, input.Errorf(path, "the run has lost its %s; choose another --out", ConfigFile)
+			return Absent, input.Errorf(path, "the run has lost its %s; choose another --out", ConfigFile)
 		}
-		return false, nil
+		return Absent, nil
 	}
 	// Loading gives keys that are newer than the file their defaults.
 	c, err := config.Load(filepath.Join(path, ConfigFile))
 	if err != nil {
-		return false, err
+		return Absent, err
 	}
 	old, err := inputsOf(c)
 	if err != nil {
-		return false, err
+		return Absent, err
 	}
-	changes, err := changedKeys(old.config, in.config)
+	changes, err := changedKeys(old.config, cutBack(in.config, old.config))
 	if err != nil {
-		return false, err
+		return Absent, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.data)) {
 		if data, ok := old.data[name]; ok && !bytes.Equal(data, in.data[name]) {
-			changes = append(changes, fmt.Sprintf("problem.%s: the file has other contents", strings.TrimSuffix(name, ".csv")))
+			changes = append(changes, keyOf(name)+": the file has other contents")
 		}
 	}
 	if len(changes) > 0 {
-		return false, input.Errorf(path, "the directory holds a run of another config; choose another --out, or delete it. The differences:\n  %s", strings.Join(changes, "\n  "))
+		return Absent, input.Errorf(path, "the directory holds a run of another config; choose another --out, or delete it. The differences:\n  %s", strings.Join(changes, "\n  "))
 	}
-	return true, nil
+	old.config.Published = in.config.Published
+	if !bytes.Equal(old.config.YAML(), in.config.YAML()) {
+		return Extended, nil
+	}
+	return Same, nil
+}
+
+// keyOf returns the setting that names the original of a copied file.
+func keyOf(file string) string {
+	if file == startFile {
+		return "from"
+	}
+	return "problem." + strings.TrimSuffix(file, ".csv")
+}
+
+// cutBack returns a config without what it may ask beyond a stored one.
+func cutBack(now, old config.Config) config.Config {
+	now.Tolerance, now.Effort = old.Tolerance, old.Effort
+	if now.Automatic() || old.Automatic() {
+		return now
+	}
+	now.Optimizers = slices.Clone(now.Optimizers[:min(len(now.Optimizers), len(old.Optimizers))])
+	for i, stage := range now.Optimizers {
+		now.Optimizers[i] = optim.WithSteps(stage, min(stage.Common().Steps, old.Optimizers[i].Common().Steps))
+	}
+	return now
 }
 
 // changedKeys describes each setting that differs, leaving aside the published

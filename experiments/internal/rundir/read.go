@@ -9,6 +9,7 @@ import (
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/pde"
 )
 
 // Run is a stored run. Its methods read their file when called; if the run did
@@ -83,11 +84,4 @@ func (r *Run) Fields() (fields []Field, err error) {
 }
 
 // Weights returns the trained weights in the order in which they were saved.
-func (r *Run) Weights() (weights []Tensor, err error) {
-	err = loadArchive(r.file(weightsFile), func(a *archive, names []string) {
-		for _, name := range names {
-			weights = append(weights, a.get(name))
-		}
-	})
-	return weights, err
-}
+func (r *Run) Weights() (pde.Tensors, error) { return readWeights(r.file(weightsFile)) }

@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -11,19 +12,19 @@ func (s Status) Finished() bool { return s == Done || s == Unreliable }
 
 func readResult(folder string) (Result, error) {
 	r, err := readJSON[Result](filepath.Join(folder, resultFile))
-	return r.withNumbers(infinite), err
+	return r.withNumbers(fromJSON), err
 }
 
-// finite gives JSON, which has neither NaN nor infinity, the largest number in their place.
-func finite(v float64) float64 {
+// forJSON gives JSON, which has neither NaN nor infinity, the largest number in their place.
+func forJSON(v float64) float64 {
 	if math.IsNaN(v) {
 		return math.MaxFloat64
 	}
 	return max(-math.MaxFloat64, min(v, math.MaxFloat64))
 }
 
-// infinite undoes finite, except that NaN comes back as +Inf.
-func infinite(v float64) float64 {
+// fromJSON undoes forJSON, except that NaN comes back as +Inf.
+func fromJSON(v float64) float64 {
 	if math.Abs(v) == math.MaxFloat64 {
 		return math.Copysign(math.Inf(1), v)
 	}
@@ -32,7 +33,9 @@ func infinite(v float64) float64 {
 
 // withNumbers returns a copy of r with f applied to every real number.
 func (r Result) withNumbers(f func(float64) float64) Result {
-	apply := func(e Errors) Errors { return Errors{MSE: f(e.MSE), RelL2: f(e.RelL2), Max: f(e.Max)} }
+	apply := func(e Errors) Errors {
+		return Errors{MSE: f(e.MSE), RelL2: f(e.RelL2), RelVariation: f(e.RelVariation), Max: f(e.Max)}
+	}
 	r.Seconds = f(r.Seconds)
 	if r.Errors != nil {
 		r.Errors = new(apply(*r.Errors))
@@ -45,10 +48,14 @@ func (r Result) withNumbers(f func(float64) float64) Result {
 	for i, s := range r.Residuals {
 		r.Residuals[i] = Residual{Place: s.Place, Equation: s.Equation, RMS: f(s.RMS), Max: f(s.Max), Relative: f(s.Relative)}
 	}
-	parameters := map[string]float64{}
-	for name, v := range r.Parameters {
-		parameters[name] = f(v)
+	if r.Estimate != nil {
+		r.Estimate = new(f(*r.Estimate))
 	}
-	r.Parameters = parameters
+	for _, named := range []*map[string]float64{&r.Estimates, &r.Parameters, &r.Uncertainties, &r.Noise} {
+		*named = maps.Clone(*named)
+		for name, v := range *named {
+			(*named)[name] = f(v)
+		}
+	}
 	return r
 }

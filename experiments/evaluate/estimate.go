@@ -1,0 +1,185 @@
+package evaluate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/aas-pinn/aas/internal/numeric"
+)
+
+// Estimate is what a solution's residuals tell of its error.
+type Estimate struct {
+	// Errors holds, by unknown, its root-mean-square error over its root-mean-square variation.
+	Errors []float64
+	// The largest of the parts that the observations leave open, and of the parts that training can reduce.
+	Open, Reducible float64
+	// Constant tells of each unknown whether it is constant within its error, which is then relative to its expected size.
+	Constant []bool
+	Extents  []Extent
+
+	Uncertainties []float64       // the standard error of each parameter
+	Noise         map[int]float64 // the standard deviation of the observations, by unknown
+	Faults        []string        // why the problem has no unique solution
+	Where         string          // the error is large
+
+	// Field returns each unknown's error at some points. Resolution points along two coordinates are affordable.
+	Field      func(x [][]float64) [][]float64
+	Resolution int
+}
+
+// Largest returns the largest of the errors.
+func (e *Estimate) Largest() float64 { return slices.Max(e.Errors) }
+
+// linearized is the solution of the linearised problem, on points where the error is measured.
+type linearized struct {
+	quadrature
+	even         bool          // the weights are those of the domain, not of a peak
+	changes      [][][]float64 // by source and unknown: the change that undoes the source
+	unresolved   []float64     // by unknown: a mean square error whose sign is not known
+	undetermined []float64     // by unknown: one that the observations leave open; may be nil
+
+	misfits       [][]float64 // by source: the rows that determine the parameters
+	observed      *rowSet     // may be nil
+	firstObserved int         // among those rows
+	fit           *fit
+
+	faults     []string
+	field      func(x [][]float64) [][]float64 // the change of each unknown
+	resolution int
+}
+
+// focus weighs the points by the solution's square, if a peak holds its mass.
+func (l *linearized) focus(e *estimator) {
+	mass := massOf(e.values, e.uniform)
+	squares := mass(l.x)
+	if concentrated(e.Domain, stat.Mean(squares, l.weights), floats.Max(squares)) {
+		floats.Mul(squares, l.weights)
+		floats.Scale(1/floats.Sum(squares), squares)
+		l.weights, l.even = squares, false
+	}
+}
+
+// Estimate estimates the error of a solution. It uses no known solution, and no seed.
+func (e *Estimator) Estimate(s Solution) *Estimate {
+	at := e.begin(s)
+	solve := at.bySplines
+	if s.Domain.Dim() > mostForSplines {
+		solve = at.byWalks
+	}
+	l := solve()
+	if l == nil {
+		return &Estimate{
+			Errors: slices.Repeat([]float64{math.Inf(1)}, len(s.Unknowns)), Reducible: math.Inf(1), Constant: make([]bool, len(s.Unknowns)),
+			Extents: at.extents, Uncertainties: slices.Repeat([]float64{math.Inf(1)}, len(s.Parameters)),
+		}
+	}
+	return at.summarize(l)
+}
+
+func (e *estimator) summarize(l *linearized) *Estimate {
+	estimate := &Estimate{
+		Extents: e.extents, Uncertainties: l.fit.uncertainties, Noise: l.fit.noise, Faults: slices.Concat(l.fit.faults, l.faults), Resolution: l.resolution,
+		Field: func(x [][]float64) [][]float64 {
+			errors, inside := l.field(x), e.inside(x)
+			for j := range errors {
+				for i := range inside {
+					if !inside[i] {
+						errors[j][i] = math.NaN()
+					}
+				}
+				floats.Scale(-1, errors[j])
+				errors[j] = WithoutFreedom(e.Problem, j, x, errors[j])
+			}
+			return errors
+		},
+	}
+	if e.Scaling.Unforced && !e.Domain.HasTime() && !e.Linear() {
+		estimate.Faults = append(estimate.Faults, "a constant satisfies every equation and condition, so this may be the trivial solution among others; add a condition or a transform that rules it out")
+	}
+	even, shares := e.values(e.uniform), make([]float64, len(l.weights))
+	for j, u := range e.values(l.x) {
+		responses := make([][]float64, len(l.changes))
+		for k := range responses {
+			responses[k] = withoutFreedom(e.Problem, j, l.quadrature, l.changes[k][j])
+		}
+		change := l.fit.combine(responses)
+		reducible := meanSquare(change, l.weights) + l.unresolved[j]
+		open := l.openVariance(j, responses[1:])
+		debugf("%s change %.3g unresolved %.3g open %.3g", e.Unknowns[j], math.Sqrt(meanSquare(change, l.weights)), math.Sqrt(l.unresolved[j]), math.Sqrt(open))
+		yardstick, constant := e.yardstick(j, l, u, change, stat.Mean(even[j], nil))
+		estimate.Errors = append(estimate.Errors, orInfinite(math.Sqrt(reducible+open)/yardstick))
+		estimate.Reducible = max(estimate.Reducible, orInfinite(math.Sqrt(reducible)/yardstick))
+		estimate.Open = max(estimate.Open, math.Sqrt(open)/yardstick)
+		estimate.Constant = append(estimate.Constant, constant)
+		for i, c := range change {
+			shares[i] = max(shares[i], math.Abs(c)/yardstick)
+		}
+	}
+	estimate.Where = e.locate(l.x, shares)
+	return estimate
+}
+
+func orInfinite(x float64) float64 {
+	if math.IsNaN(x) {
+		return math.Inf(1)
+	}
+	return x
+}
+
+// openVariance returns the mean square error of an unknown that comes from the observations.
+func (l *linearized) openVariance(unknown int, sensitivities [][]float64) float64 {
+	variance := l.fit.systematic[unknown]
+	if l.undetermined != nil {
+		variance += l.undetermined[unknown]
+	}
+	for i, a := range sensitivities {
+		for k, b := range sensitivities {
+			variance += l.fit.covariance[i][k] * floats.Dot(l.weights, floats.MulTo(make([]float64, len(a)), a, b))
+		}
+	}
+	return variance
+}
+
+// yardstick returns the variation of an unknown once it is corrected. If that is
+// lost in a small error, the unknown is a constant, and its expected size serves.
+func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, mean float64) (size float64, constant bool) {
+	const lost, small = 0.1, 1e-2
+	corrected := floats.AddTo(make([]float64, len(u)), u, change)
+	if l.even {
+		mean = stat.Mean(corrected, l.weights)
+	}
+	floats.AddConst(-mean, corrected)
+	if l.even {
+		corrected = withoutFreedom(e.Problem, unknown, l.quadrature, corrected)
+	}
+	variance, signed := meanSquare(corrected, l.weights), meanSquare(change, l.weights)
+	expected := e.Scaling.Amplitude[unknown] * e.outputScales()[unknown]
+	span := floats.Max(u) - floats.Min(u) + math.Sqrt(signed+l.unresolved[unknown])
+	if variance <= max(lost*lost*signed, l.unresolved[unknown]/lost) && span < small*expected {
+		return expected, true
+	}
+	return math.Sqrt(variance + l.unresolved[unknown]), false
+}
+
+// locate says where an error is large, given its share of the solution at some points.
+func (e *estimator) locate(x [][]float64, shares []float64) string {
+	d := e.Domain
+	if !(floats.Max(shares) > Unreliable) || !numeric.AllFinite(shares) {
+		return ""
+	}
+	if !d.HasTime() {
+		return "it is largest near " + d.Describe(x, floats.MaxIdx(shares))
+	}
+	time := d.Space()
+	earliest := d.Max[time]
+	for i, share := range shares {
+		if share > Unreliable {
+			earliest = min(earliest, x[time][i])
+		}
+	}
+	return fmt.Sprintf("it passes %g%% at about %s = %.2g", 100*Unreliable, d.Names[time], earliest)
+}

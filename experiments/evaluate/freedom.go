@@ -1,0 +1,82 @@
+package evaluate
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/aas-pinn/aas/internal/numeric"
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// withoutFreedom returns the values of an unknown at some points, less the constant
+// or the function of time that fits them best, if the problem leaves that free.
+func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64) []float64 {
+	const mostDegree = 32 // of the polynomial that stands for a function of time
+	degree := 0
+	switch p.Freedom(unknown) {
+	case pde.Determined:
+		return values
+	case pde.FunctionOfTime:
+		degree = min(mostDegree, len(values)/8)
+	}
+	weights, rest := slices.Clone(q.weights), slices.Clone(values)
+	for i, v := range values {
+		if !numeric.Finite(v) {
+			weights[i], rest[i] = 0, 0
+		}
+	}
+	dot := func(a, b []float64) float64 {
+		return stat.Mean(floats.MulTo(make([]float64, len(a)), a, b), weights)
+	}
+	// Each polynomial is time times the one before, made orthogonal to all before it.
+	var basis [][]float64
+	next, time := slices.Repeat([]float64{1}, len(values)), p.Domain.Dim()-1
+	for range degree + 1 {
+		for _, b := range slices.Concat(basis, basis) {
+			floats.AddScaled(next, -dot(next, b), b)
+		}
+		length := math.Sqrt(dot(next, next))
+		if !(length > 1e-9) { // the points have no more distinct times
+			break
+		}
+		floats.Scale(1/length, next)
+		floats.AddScaled(rest, -dot(rest, next), next)
+		basis, next = append(basis, next), slices.Clone(next)
+		for i, t := range q.x[time] {
+			next[i] *= (t - p.Domain.Min[time]) / p.Domain.Width(time)
+		}
+	}
+	for i, v := range values {
+		if !numeric.Finite(v) {
+			rest[i] = v
+		}
+	}
+	return rest
+}
+
+// WithoutFreedom returns an unknown's error at evenly spread points, less what the problem leaves free.
+func WithoutFreedom(p *pde.Problem, unknown int, x [][]float64, errors []float64) []float64 {
+	return withoutFreedom(p, unknown, evenly(x), errors)
+}
+
+// evenly returns points with equal weights.
+func evenly(x [][]float64) quadrature {
+	n := len(x[0])
+	return quadrature{x, slices.Repeat([]float64{1 / float64(n)}, n)}
+}
+
+// Freedoms describes what the problem leaves free, and how that is dealt with.
+func Freedoms(p *pde.Problem) (notes []string) {
+	for j, name := range p.Unknowns {
+		switch p.Freedom(j) {
+		case pde.AnyConstant:
+			notes = append(notes, name+" is determined only up to a constant; its mean is set to zero, and errors are measured up to a constant")
+		case pde.FunctionOfTime:
+			notes = append(notes, name+" is determined only up to a function of time; its mean is set to zero, and errors are measured up to such a function")
+		}
+	}
+	return notes
+}

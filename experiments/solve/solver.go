@@ -1,0 +1,254 @@
+// Package solve decides what a run does next. A recipe follows its list of
+// optimizers. An automatic run trains, estimates its error, and then goes on,
+// grows or stops. It touches no file.
+package solve
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/aas-pinn/aas/experiments/evaluate"
+	"github.com/aas-pinn/aas/experiments/train"
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// Task is all that determines a run.
+type Task struct {
+	Options
+	Problem   *pde.Problem
+	Automatic bool        // the solver chooses the stages, and Optimizers is not read
+	Start     pde.Tensors // the solution that From names, or nil
+	Reference [][]float64 // a column for each coordinate, then one, or nil, for each unknown; may be nil
+}
+
+// Solver is a run in progress. Its state, saved between any two steps, resumes to the same end bit for bit.
+type Solver struct {
+	Trainer *train.Trainer
+	Monitor *evaluate.Monitor
+
+	task     Task
+	env      train.Env
+	plan     plan
+	finished bool
+	stops    []string // why each stage ended
+	work     int      // operations
+	seconds  float64
+
+	estimator    *evaluate.Estimator
+	estimatedFor *pde.Model
+	latest       *evaluate.Estimate // of the weights as they are, or nil
+}
+
+// plan chooses the stages.
+type plan interface {
+	// Persist also enters the stage that it restores.
+	state.Persister
+	horizon() train.Horizon
+	// start enters the first stage.
+	start() error
+	// stepped follows each step. Stop is why the optimizer can go no further, if so.
+	// If the stage has ended and the run has not, next enters another.
+	stepped(stop string) (next func() error, err error)
+	// reopen takes up what a restored run's options ask beyond those that it was saved with.
+	reopen() error
+	// rowDue tells whether the metrics should record the last step.
+	rowDue() bool
+	progress(*Progress)
+}
+
+// New compiles every graph. The run goes on from a saved state, if there is one.
+func New(task Task, machine *machine.Machine, backend graph.Backend, saved state.Snapshot) (*Solver, error) {
+	s := &Solver{task: task}
+	count := func(operations int) { s.work += operations }
+	s.env = train.Env{Machine: machine, Backend: counted(backend, count), Count: count}
+	s.plan = &recipe{Solver: s}
+	if task.Automatic {
+		s.plan = newAutomatic(s)
+	}
+	scaling, err := s.scaling(backend, saved)
+	if err != nil {
+		return nil, err
+	}
+	if s.Trainer, err = train.New(task.Problem, scaling, task.Options.Options, s.plan.horizon(), s.env); err != nil {
+		return nil, err
+	}
+	if task.Start != nil {
+		if err := s.Trainer.Adopt(task.Start, task.Network); err != nil {
+			return nil, task.From.Errorf("cannot start from %s: %v", task.From.Value, err)
+		}
+	}
+	if s.Monitor, err = evaluate.NewMonitor(s.Trainer, task.Measures, task.Reference, backend); err != nil {
+		return nil, err
+	}
+	if err := s.plan.start(); err != nil || saved == nil {
+		return s, err
+	}
+	if isFormat1(saved) {
+		if saved, err = s.fromFormat1(saved); err != nil {
+			return nil, err
+		}
+	}
+	if err := state.Restore(s, saved); err != nil {
+		return nil, err
+	}
+	return s, s.plan.reopen()
+}
+
+// scaling guesses the scales. Which coordinates are thin shapes the network, so a saved state has the last word on that.
+func (s *Solver) scaling(backend graph.Backend, saved state.Snapshot) (*pde.Scaling, error) {
+	scaling, err := s.task.Problem.Scaling(backend)
+	if err != nil {
+		return nil, err
+	}
+	frame := scaling.Frame
+	switch {
+	case s.task.Scaling == "none" || isFormat1(saved):
+		frame.Gain = s.task.Problem.PlainFrame().Gain
+	case saved != nil:
+		frame.Gain = saved["scaling.gain"]
+	}
+	scaling.Follow(frame)
+	return scaling, nil
+}
+
+// Done tells whether the run has ended.
+func (s *Solver) Done() bool { return s.finished }
+
+// Step takes one step. After an error the weights are the last good ones, and the run cannot go on.
+func (s *Solver) Step() error {
+	start := time.Now()
+	s.latest = nil
+	stop, err := s.Trainer.Step()
+	if err != nil {
+		return err
+	}
+	stages, due := len(s.stops), s.plan.rowDue()
+	next, err := s.plan.stepped(stop)
+	if err != nil {
+		return err
+	}
+	ended := len(s.stops) > stages
+	if due || ended || s.latest != nil || s.Trainer.Steps == 1 {
+		estimate := math.NaN()
+		if s.latest != nil {
+			estimate = s.latest.Largest()
+		}
+		if err := s.Monitor.Record(s.seconds+time.Since(start).Seconds(), estimate, ended); err != nil {
+			return err
+		}
+	}
+	if next != nil {
+		err = next()
+	}
+	s.seconds += time.Since(start).Seconds()
+	return err
+}
+
+func (s *Solver) endStage(why string) {
+	s.stops = append(s.stops, fmt.Sprintf("%s ended at step %d: %s", s.Trainer.Stage.Name(), s.Trainer.Steps, why))
+}
+
+// finish ends the run, with a mean of zero in each unknown whose mean is free.
+func (s *Solver) finish() error {
+	const evenPoints = 1 << 16
+	s.finished = true
+	t := s.Trainer
+	for j := range t.Model.Unknowns {
+		if t.Model.Freedom(j) == pde.Determined {
+			continue
+		}
+		program, err := t.Model.Outputs()
+		if err != nil {
+			return err
+		}
+		values := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, t.Model.Interior().Draw(0, evenPoints))
+		t.Shift(j, -stat.Mean(values[j], nil))
+		s.latest = nil
+	}
+	return nil
+}
+
+// estimate returns the estimate for the weights as they are.
+func (s *Solver) estimate() (_ *evaluate.Estimate, err error) {
+	if s.estimatedFor != s.Trainer.Model {
+		if s.estimator, err = evaluate.NewEstimator(s.Trainer.Model, s.env); err != nil {
+			return nil, err
+		}
+		s.estimatedFor = s.Trainer.Model
+	}
+	if s.latest == nil {
+		s.latest = s.estimator.Estimate(evaluate.SolutionOf(s.Trainer))
+	}
+	return s.latest, nil
+}
+
+// Verdict is the judgement of a finished run.
+type Verdict struct {
+	*evaluate.Estimate
+	Residuals []evaluate.Residual
+	Doubts    []string // why it is unreliable, if it is
+}
+
+// Judge estimates the error, and judges by it and by the error against a known solution, which may be nil.
+func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
+	if v.Estimate, err = s.estimate(); err != nil {
+		return v, err
+	}
+	if v.Residuals, err = s.estimator.Residuals(evaluate.SolutionOf(s.Trainer)); err != nil {
+		return v, err
+	}
+	remedy := "give it more steps, or leave out optimizers so that the solver chooses"
+	switch {
+	case s.task.Automatic && s.Progress().Share >= 1:
+		remedy = "raise effort"
+	case s.task.Automatic:
+		remedy = "try another seed, or start from an easier version of the problem with from"
+	}
+	v.Doubts = evaluate.Doubts(s.task.Problem, v.Estimate, v.Residuals, measured, remedy)
+	return v, nil
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Optimizer          string
+	InStage, OfStage   int // steps; an automatic run's stages have no set length, and OfStage is zero
+	Steps, Evaluations int
+	Share              float64 // of a recipe's stages, or of an automatic run's effort
+	Work               float64 // in units, of which an effort of 1 allows 15
+	Seconds, Loss      float64
+	Estimate           float64 // the last one; NaN before the first
+	Error              float64 // relative L2, as last measured; NaN if no truth is known
+	Stops              []string
+}
+
+// Progress reports on the run.
+func (s *Solver) Progress() Progress {
+	t := s.Trainer
+	p := Progress{
+		Optimizer: t.Stage.Name(), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.work) / operationsPerUnit,
+		Seconds: s.seconds, Loss: t.Loss, Estimate: math.NaN(), Error: s.Monitor.Latest(), Stops: slices.Clone(s.stops),
+	}
+	s.plan.progress(&p)
+	return p
+}
+
+// Persist implements state.Persister.
+func (s *Solver) Persist(store state.Store) {
+	stops := strings.Join(s.stops, "\n")
+	store.Text("stops", &stops)
+	s.stops = strings.FieldsFunc(stops, func(r rune) bool { return r == '\n' })
+	store.Bool("finished", &s.finished)
+	store.Float("seconds", &s.seconds)
+	s.plan.Persist(store)
+	s.Trainer.Persist(store)
+	s.Monitor.Persist(store.In("monitor"))
+	store.Int("work", &s.work)
+}

@@ -1,0 +1,72 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/aas-pinn/aas/graph/optim"
+	"github.com/aas-pinn/aas/models/network"
+)
+
+// FirstNetwork returns the network that an automatic run starts from. It is
+// narrow and deep, which gives the most accuracy for each weight.
+func FirstNetwork(dim, unknowns int) network.Options {
+	o := network.Options{
+		Width: max(12, (dim+2*unknowns+3)/4*4), Depth: 7, Activation: "sin-silu",
+		InitialScale: 4, InitialBias: 1, OutputScale: 0.1, FourierScale: 1,
+	}
+	if dim > 3 {
+		o.Activation, o.InitialScale = "silu", 2
+	}
+	return o
+}
+
+const (
+	mostForBroyden = 6000 // weights; its matrix then takes 288 MB
+	mostPoints     = 6144
+	drawsPerReview = 3
+	endless        = 1 << 30 // steps
+)
+
+// stage returns the settings of the current stage, which follow from the plan's state.
+func (a *automatic) stage() optim.Options {
+	m := a.Trainer.Model
+	if a.roughly {
+		soap := optim.Default("soap").(*optim.SOAP)
+		soap.Steps, soap.Rate = int(knob("SOAP", 600)), 0.01
+		if m.Domain.Dim() > 3 {
+			soap.Steps = int(knob("SOAPD", 150)) * m.Domain.Dim()
+		}
+		soap.Steps *= min(a.soaps, 4)
+		return soap
+	}
+	// About one residual for each weight.
+	points := int(knob("PTS", 1)*float64(m.Graph.Size)/float64(len(m.Interior().Terms)))/128*128 + 128
+	points = min(max(points, a.task.Sampler.Common().Points*3/4), max(mostPoints, a.task.Sampler.Common().Points))
+	if m.Graph.Size > mostForBroyden || knob("GN", 0) > 0 && a.width > 12 {
+		newton := optim.Default("gauss-newton").(*optim.GaussNewton)
+		newton.Steps, newton.Points, newton.Settle = endless, points, 0
+		return newton
+	}
+	broyden := optim.Default("broyden").(*optim.Broyden)
+	broyden.Steps, broyden.Points, broyden.Redraw = endless, points, int(knob("REDRAW", 40))
+	return broyden
+}
+
+// leastSteps returns how long a second-order stage takes to get going.
+func (a *automatic) leastSteps() int {
+	t := a.Trainer
+	needs := t.Stage.Needs(0)
+	return min(t.Model.Graph.Size, mostForBroyden) * needs.StepsPerDraw / needs.TicksPerDraw
+}
+
+// wider returns the next width, with about twice the weights.
+func (a *automatic) wider() int {
+	return int(math.Round(float64(a.width)*math.Sqrt2/4+0.01)) * 4
+}
+
+// canGrow tells whether a wider network would fit the optimizer, and have time to pay.
+func (a *automatic) canGrow() bool {
+	const leastShareLeft = 0.4
+	ratio := float64(a.wider()) / float64(a.width)
+	return float64(a.Trainer.Model.Graph.Size)*ratio*ratio <= mostForBroyden && float64(a.work) < (1-leastShareLeft)*a.budget()
+}

@@ -1,0 +1,69 @@
+package train
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// pointsOf shares the boundary points among the conditions by area, but leaves none with too few.
+func (t *Trainer) pointsOf(b *block, interior int, boundary float64) int {
+	switch {
+	case !b.IsCondition():
+		return interior
+	case t.Model.Domain.Dim() == 1: // the boundary is a few single points
+		return int(math.Ceil(min(boundary, 8*b.Surface.Area())))
+	case b.Kind == pde.Initial:
+		return int(math.Ceil(boundary))
+	}
+	var area, count float64
+	for _, other := range t.loss.blocks {
+		if other.Kind == pde.Boundary {
+			area, count = area+other.Surface.Area(), count+1
+		}
+	}
+	return int(math.Ceil(boundary * max(b.Surface.Area()/area, 0.25/count)))
+}
+
+// draw gives every block new points.
+func (t *Trainer) draw() error {
+	const ticksPerReweighing = 250
+	interior := t.loss.interior
+	for i := range interior.weights {
+		interior.weights[i] = 1
+	}
+	if err := t.Sampler.Draw(t.clock, interior.points, interior.weights); err != nil {
+		return err
+	}
+	floats.Scale(1/float64(len(interior.weights)), interior.weights)
+	before := t.clock
+	t.clock += t.needs.TicksPerDraw
+	for _, b := range t.loss.blocks {
+		if b.Kind != pde.Interior {
+			b.Sample(b.source, b.points)
+		}
+		if b.Kind == pde.Initial {
+			b.follow(interior, t.Model.Domain.Space())
+		}
+		if b.Kind == pde.Observed && t.clock/ticksPerReweighing > before/ticksPerReweighing {
+			t.discountNoise(b)
+		}
+	}
+	return nil
+}
+
+// follow moves half of the initial points to where the interior ones are in
+// space, with their weights. Even points alone would miss a narrow initial peak.
+func (b *block) follow(interior *block, space int) {
+	half, all := len(b.weights)/2, len(interior.weights)
+	for i := range half {
+		// Runs of neighbours, since a stride through a Sobol sequence is not uniform.
+		from := (i/8*8*all/half + i%8) % all
+		for c := range space {
+			b.points[c][i] = interior.points[c][from]
+		}
+		b.weights[i] = interior.weights[from] * float64(all) / float64(len(b.weights))
+	}
+}

@@ -1,0 +1,56 @@
+package train
+
+import (
+	"github.com/aas-pinn/aas/models/network"
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// Adopt takes over a solution, in a new network of its depth and at least its
+// width. The function stays the same. Begin a stage afterwards.
+func (t *Trainer) Adopt(from pde.Tensors, o network.Options) error {
+	if err := t.build(o, t.Model.FrameOf(from)); err != nil {
+		return err
+	}
+	return t.Recall(from)
+}
+
+// Recall is Adopt for the network as it is, and the stage may go on.
+func (t *Trainer) Recall(from pde.Tensors) error {
+	frame := t.Model.FrameOf(from)
+	t.Model.Set(frame)
+	if err := t.Model.Inherit(t.Weights, from); err != nil {
+		return err
+	}
+	if t.options.Scaling == "none" {
+		frame.Offset, frame.Amplitude = t.Scaling.Offset, t.Scaling.Amplitude
+		for j := range frame.Offset {
+			t.Model.Reframe(t.Weights, j, 0, 1)
+		}
+	}
+	t.follow(frame)
+	return nil
+}
+
+// Rescale gives an unknown another offset and amplitude, and its terms the weights
+// that go with them. The function stays the same. Begin a stage afterwards.
+func (t *Trainer) Rescale(unknown int, offset, amplitude float64) {
+	t.Model.Reframe(t.Weights, unknown, offset, amplitude)
+	t.follow(t.Model.Frame)
+}
+
+// Recentre is Rescale for a parameter, whose value becomes its guess.
+func (t *Trainer) Recentre(parameter int, unit float64) {
+	t.Model.Recentre(t.Weights, parameter, unit)
+	t.follow(t.Model.Frame)
+}
+
+// Shift adds a constant to an unknown that has no transform.
+func (t *Trainer) Shift(unknown int, by float64) {
+	t.Model.Network.Rescale(t.Weights, unknown, 1, by/t.Model.Amplitude[unknown])
+}
+
+func (t *Trainer) follow(frame pde.Frame) {
+	t.Scaling.Follow(frame)
+	t.weighTerms()
+	copy(t.good, t.Weights)
+}

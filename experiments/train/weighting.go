@@ -1,0 +1,83 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/models/input"
+)
+
+// conditionWeight is the weight of a condition against an equation, once both
+// are in units of the solution. An error on the boundary spreads undamped, while
+// most of an equation's residual oscillates and barely moves the solution. With
+// more dimensions the boundary recedes from where a solution has its features.
+func conditionWeight(dim int) float64 { return 40 / math.Pow(float64(max(dim, 2)), 2) }
+
+func (t *Trainer) checkWeights() error {
+	var keys []string
+	for _, b := range t.Model.Blocks {
+		keys = append(keys, b.Key)
+	}
+	for _, w := range t.options.Weights {
+		if !slices.Contains(keys, w.Key.Value) {
+			return w.Key.Errorf("there is no loss term %q to weigh%s", w.Key.Value, input.Suggest(w.Key.Value, keys))
+		}
+	}
+	return nil
+}
+
+// weighTerms sets the factor on each residual, from its size, its trust and the config's weights.
+func (t *Trainer) weighTerms() {
+	for k, b := range t.loss.blocks {
+		weight, set := t.options.Weights.Get(b.Key)
+		if !set {
+			weight = 1
+		}
+		for i, size := range t.Scaling.Size[k] {
+			switch {
+			case t.options.Scaling == "none":
+				size = 1
+			case b.IsCondition():
+				size /= math.Sqrt(conditionWeight(t.Model.Domain.Dim()))
+			}
+			b.factors[i] = math.Sqrt(weight*b.trust[i]) / size
+		}
+	}
+}
+
+// discountNoise weighs observations by one over the variance of their noise:
+//
+//	trust = min(1, level/variance),  level = max(10·physics, largest variance/10⁴)
+//
+// where physics is the loss of the equations and conditions. The solution then
+// cannot bend to the noise, however long it trains. A weight in the config stands.
+func (t *Trainer) discountNoise(observed *block) {
+	const overPhysics, leastTrust = 10, 1e-4
+	if _, set := t.options.Weights.Get(observed.Key); set || t.options.Scaling == "none" {
+		return
+	}
+	t.loss.run(t.Weights, nil, (*block).valuesBatch)
+	variances := make([]float64, len(observed.Terms))
+	for i, residuals := range observed.residuals {
+		// A misfit that neighbours share is a sign that what they do not share is no noise either.
+		m := observed.Misfit(i, observed.points, residuals)
+		size := t.Scaling.Size[slices.Index(t.loss.blocks, observed)][i]
+		variances[i] = max(0, m.Scattered-m.Shared) / (size * size)
+	}
+	physics := 0.0
+	for _, b := range t.loss.blocks {
+		if b != observed {
+			physics += b.total()
+		}
+	}
+	level := max(overPhysics*physics, leastTrust*floats.Max(variances))
+	for i, variance := range variances {
+		observed.trust[i] = 1
+		if variance > level {
+			observed.trust[i] = level / variance
+		}
+	}
+	t.weighTerms()
+}

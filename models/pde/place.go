@@ -1,0 +1,159 @@
+package pde
+
+import (
+	"math"
+	"slices"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/domain"
+	"github.com/aas-pinn/aas/models/input"
+)
+
+// Kind says what holds at a place, and where its points come from.
+type Kind int
+
+// The kinds of Place.
+const (
+	Interior Kind = iota // the equations, in the domain
+	Boundary             // conditions on a part of its boundary
+	Initial              // conditions at the first time
+	Observed             // observations, at the rows of their table
+	Prior                // no place of a problem: see Model.Roughness
+)
+
+// Place is where some equations hold.
+type Place struct {
+	Kind    Kind
+	Name    string          // differs for all places
+	Key     string          // equations, observations, or the key of conditions
+	Surface *domain.Surface // of a condition
+	Data    [][]float64     // of the observations: coordinates, then unknowns, NaN where not observed
+
+	domain    *domain.Domain
+	equations []input.Text
+}
+
+// IsCondition tells whether the place is a surface.
+func (p *Place) IsCondition() bool { return p.Kind == Boundary || p.Kind == Initial }
+
+// addConditions makes a place for each key of conditions that is not empty.
+func (p *Problem) addConditions() error {
+	conditions := slices.Clone(p.Spec.Conditions)
+	rest, _ := conditions.Get(domain.Rest)
+	if len(rest) > 0 {
+		for _, face := range p.shortEnds() {
+			conditions.Set(face, rest)
+		}
+	}
+	surfaces, err := p.Domain.Surfaces(keysOf(conditions))
+	if err != nil {
+		return err
+	}
+	for i, c := range conditions {
+		place := &Place{Kind: Boundary, Name: c.Key.Value, Key: c.Key.Value, Surface: surfaces[i], domain: p.Domain, equations: c.Value}
+		switch {
+		case len(c.Value) == 0:
+			continue
+		case i >= len(p.Spec.Conditions):
+			place.Key = domain.Rest
+		case place.Key == domain.Initial:
+			place.Kind = Initial
+		}
+		p.Places = append(p.Places, place)
+	}
+	return nil
+}
+
+func keysOf(conditions input.Map[[]input.Text]) (keys []input.Text) {
+	for _, c := range conditions {
+		keys = append(keys, c.Key)
+	}
+	return keys
+}
+
+// shortEnds names the faces under boundary that are tiny beside others there, as
+// the ends of a foil are. They matter as much, so each becomes a place of its own.
+func (p *Problem) shortEnds() (faces []string) {
+	const slender = 50
+	d := p.Domain
+	named := slices.DeleteFunc(keysOf(p.Spec.Conditions), func(key input.Text) bool { return key.Value == domain.Rest })
+	rest := d.Uncovered(named)
+	facesOf := func(c int) []string {
+		return slices.DeleteFunc(d.Faces(c), func(face string) bool { return !slices.Contains(rest, face) })
+	}
+	thinnest := math.Inf(1)
+	for c := range d.Space() {
+		if len(facesOf(c)) > 0 {
+			thinnest = min(thinnest, d.Width(c))
+		}
+	}
+	for c := range d.Space() {
+		if d.Width(c) > slender*thinnest {
+			faces = append(faces, facesOf(c)...)
+		}
+	}
+	return faces
+}
+
+// Points returns storage for the block's inputs at n points. Observations have no more points than rows.
+func (b *Block) Points(n int) [][]float64 {
+	if b.Kind == Observed {
+		n = min(n, len(b.Data[0]))
+	}
+	return graph.Columns(len(b.inputs), n)
+}
+
+// Sequence returns a source of the block's points.
+func (b *Block) Sequence(seed uint64) *domain.Sequence {
+	dim := b.domain.Dim()
+	switch {
+	case b.IsCondition():
+		dim = b.Surface.Dim()
+	case b.Kind == Observed:
+		dim = 1
+	}
+	return domain.NewSequence(domain.Sobol, dim, domain.Seed(seed, b.Name))
+}
+
+// Sample fills storage from Points with evenly spread points.
+func (b *Block) Sample(source *domain.Sequence, in [][]float64) {
+	x, rest := in[:b.domain.Dim()], in[b.domain.Dim():]
+	switch b.Kind {
+	case Interior:
+		b.domain.Sample(source, x)
+	case Observed:
+		b.pickRows(source, x, rest)
+	default:
+		b.Surface.Sample(source, x, rest)
+	}
+}
+
+// Draw returns the block's inputs at n evenly spread points.
+func (b *Block) Draw(seed uint64, n int) [][]float64 {
+	in := b.Points(n)
+	b.Sample(b.Sequence(seed), in)
+	return in
+}
+
+// pickRows takes all observations, or else a random selection.
+func (b *Block) pickRows(source *domain.Sequence, x, observed [][]float64) {
+	rows := len(b.Data[0])
+	source.Next(x[:1])
+	for i, u := range x[0] {
+		row, rest := i, observed
+		if len(x[0]) < rows {
+			row = int(u * float64(rows))
+		}
+		for c, column := range b.Data {
+			switch {
+			case c < len(x):
+				x[c][i] = column[row]
+			case column == nil:
+			case math.IsNaN(column[row]):
+				rest[0][i], rest[1][i], rest = 0, 0, rest[2:]
+			default:
+				rest[0][i], rest[1][i], rest = column[row], 1, rest[2:]
+			}
+		}
+	}
+}

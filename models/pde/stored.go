@@ -1,0 +1,118 @@
+package pde
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/network"
+)
+
+// Tensor is a named array, the last index running fastest.
+type Tensor struct {
+	Name   string
+	Shape  []int // if empty, that of a vector
+	Values []float64
+}
+
+// Tensors is a solution apart from its graph: a model's weights and constants.
+type Tensors []Tensor
+
+// Tensors copies the weights and the constants.
+func (m *Model) Tensors(weights []float64) (all Tensors) {
+	for _, w := range m.Graph.Matrices() {
+		t := Tensor{Name: w.Name, Shape: []int{w.Rows, w.Width}, Values: slices.Clone(w.Of(weights))}
+		if slices.ContainsFunc(m.parts(), func(p part) bool { return p.name == w.Name }) {
+			t.Shape = nil
+		}
+		all = append(all, t)
+	}
+	return all
+}
+
+// Get returns the tensor of a name, or one without values.
+func (all Tensors) Get(name string) Tensor {
+	for _, t := range all {
+		if t.Name == name {
+			return t
+		}
+	}
+	return Tensor{}
+}
+
+func (t Tensor) columns() int {
+	if len(t.Shape) != 2 {
+		return 0
+	}
+	return t.Shape[1]
+}
+
+// Network returns options with the sizes of the stored network.
+func (all Tensors) Network(o network.Options) network.Options {
+	o.Width, o.Fourier, o.Depth = all.Get("layer0").columns(), all.Get("frequencies").columns(), 0
+	for all.Get(fmt.Sprint("layer", o.Depth)).Values != nil {
+		o.Depth++
+	}
+	return o
+}
+
+// FrameOf returns the frame of a stored solution. What that lacks is as in PlainFrame.
+func (p *Problem) FrameOf(stored Tensors) Frame {
+	frame, plain := p.PlainFrame(), p.PlainFrame()
+	for _, part := range frame.parts() {
+		if values := stored.Get(part.name).Values; len(values) == len(*part.values) {
+			copy(*part.values, values)
+		}
+	}
+	for c, periodic := range p.Domain.Periodic {
+		if periodic { // the period is this problem's
+			frame.Centre[c], frame.Stretch[c] = plain.Centre[c], plain.Stretch[c]
+		}
+	}
+	return frame
+}
+
+// Inherit makes the model, which has the frame of a stored solution, compute
+// that solution. Its network may be wider; the new neurons keep their weights.
+func (m *Model) Inherit(weights []float64, stored Tensors) error {
+	own := m.Network.Options
+	if sizes := stored.Network(own); sizes.Depth != own.Depth || sizes.Fourier != own.Fourier || sizes.Width > own.Width {
+		return fmt.Errorf("its network has %d layers of %d and %d frequencies, and does not fit into %d layers of %d with %d",
+			sizes.Depth, sizes.Width, sizes.Fourier, own.Depth, own.Width, own.Fourier)
+	}
+	inputs := m.Network.Matrices()[0].Rows - 1
+	for l, layer := range m.Network.Matrices() {
+		t := stored.Get(layer.Name)
+		columns := t.columns()
+		if columns == 0 || columns > layer.Width || t.Shape[0] != inputs+1 || l == own.Depth && columns != layer.Width {
+			return fmt.Errorf("its %s is for other coordinates or unknowns", layer.Name)
+		}
+		m.Network.Inherit(weights, l, t.Values, columns)
+		inputs = columns
+	}
+	for _, w := range m.Graph.Matrices() {
+		values := stored.Get(w.Name).Values
+		if (w == m.parameters || w.Name == "frequencies") && len(values) == w.Rows*w.Width {
+			copy(w.Of(weights), values)
+		}
+	}
+	return nil
+}
+
+// Persist implements state.Persister.
+func (all *Tensors) Persist(s state.Store) {
+	count := len(*all)
+	s.Int("count", &count)
+	*all = slices.Grow(*all, count)[:count]
+	for i := range *all {
+		t, in := &(*all)[i], s.In(strconv.Itoa(i))
+		columns := t.columns()
+		in.Text("name", &t.Name)
+		in.Int("columns", &columns)
+		in.Growing("values", &t.Values)
+		if columns > 0 {
+			t.Shape = []int{len(t.Values) / columns, columns}
+		}
+	}
+}
