@@ -152,3 +152,16 @@ func (e *estimator) observations() (*pde.Block, [][]float64) {
 	}
 	return nil, nil
 }
+
+// outputScales returns the size of each unknown's change for a unit change of its output, which a transform alters.
+func (e *estimator) outputScales() []float64 {
+	scales := make([]float64, len(e.Unknowns))
+	for j, term := range e.linearize(e.Values, e.uniform) {
+		for k, d := range term.Derivatives {
+			if d.Unknown == j && d.IsValue() {
+				scales[j] = numeric.RMS(term.Coefficients[k])
+			}
+		}
+	}
+	return scales
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // conditionWeight is that of a condition against an equation, once both are in units of the solution.
-var conditionWeight = knob("CW", 30)
+const conditionWeight = 30
 
 // splineSystem is the linearised problem on the splines of a mesh.
 type splineSystem struct {
@@ -36,35 +36,6 @@ type rowSet struct {
 	noise   float64   // of each row, for observations and the prior
 }
 
-// cellBudget returns how many cells resolve the residual of the network, within a limit on the work.
-func (e *estimator) cellBudget() float64 {
-	unknowns, order := float64(len(e.Unknowns)), 1
-	for _, derivatives := range e.linearizers[e.Interior()].Derivatives {
-		for _, d := range derivatives {
-			order = max(order, d.Order(e.Domain.Dim()))
-		}
-	}
-	free := 0.0
-	for c := range e.Domain.Dim() {
-		if !e.Thin(c) {
-			free++
-		}
-	}
-	// The condition of the normal equations grows as (cells along an axis)^(2·order).
-	conditioned := math.Pow(2e6, free/float64(order))
-	if e.NeedsData() { // the prior alone holds some directions
-		conditioned = math.Pow(1e4, free/float64(order))
-	}
-	wanted := max(1024, knob("CELLS", 2)*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
-	affordable := []float64{1: 16384, 2: 16384, 3: 6000}[e.Domain.Dim()] / math.Pow(unknowns, 1.4)
-	if e.Domain.Dim() == 1 {
-		wanted = 2048
-	} else if free < float64(e.Domain.Dim()) {
-		wanted = math.Pow(wanted, free/float64(e.Domain.Dim())) * 4
-	}
-	return min(wanted, conditioned, affordable)
-}
-
 func (e *estimator) newSpace(m mesh) *space {
 	var axes []*axis
 	for c, edges := range m {
@@ -76,7 +47,7 @@ func (e *estimator) newSpace(m mesh) *space {
 				}
 			}
 		}
-		degree := order + []int{1: 4, 2: int(knob("DEG", 2)), 3: 2}[len(m)]
+		degree := order + []int{1: 4, 2: 2, 3: 2}[len(m)]
 		if e.Domain.Periodic[c] { // no function may meet itself
 			degree = min(degree, len(edges)-2)
 		}
@@ -241,7 +212,6 @@ func (e *estimator) bySplines() *linearized {
 	s.fillMisfits(l, splines, lefts)
 	l.fit = e.fitParameters(l.misfits, l.observed, l.firstObserved)
 	spline, left := l.fit.combine(splines), l.fit.combine(lefts)
-	debugf("left %.2g", floats.Norm(left, 2)/floats.Norm(s.rightSide(e.sources()[0]), 2))
 	l.unresolved = s.unresolved(left, l)
 	l.field = func(x [][]float64) [][]float64 { return s.split(s.changeAt(x).Times(spline)) }
 	if e.NeedsData() {
@@ -249,7 +219,8 @@ func (e *estimator) bySplines() *linearized {
 	} else {
 		l.faults = append(s.imbalance(left), s.nullDirection()...)
 	}
-	e.env.Count(s.Operations)
+	const perRow, perEntry = 40_000, 200 // operations to make it
+	e.env.Count(s.Operations + perRow*s.Rows + perEntry*s.Entries())
 	return l
 }
 
@@ -270,83 +241,6 @@ func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64) {
 		misfit := l.observed.appendTo(nil, of)
 		floats.Add(misfit, matrix.Times(splines[k]))
 		l.misfits = append(l.misfits, misfit)
-	}
-}
-
-// unresolved returns the mean square error of each unknown that the rows' leftovers stand
-// for. They are finer than the cells, so each is divided by its term's response to such a wave.
-func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
-	squares := make([]float64, len(s.Unknowns))
-	scales := s.outputScales()
-	for _, set := range s.sets {
-		if set.block == nil || set.block.Kind == pde.Observed || set.block.Kind == pde.Prior {
-			continue
-		}
-		n := len(set.weights)
-		wavenumbers, response := make([]float64, len(s.mesh)), make([]float64, len(s.Unknowns))
-		pull, stiffness := make([]float64, len(s.Unknowns)), make([]float64, len(s.Unknowns))
-		for i := range n {
-			depth := 1.0 // of a cell, in widths of the box
-			for c := range wavenumbers {
-				width := s.mesh.widthAt(c, set.x[c][i])
-				if wavenumbers[c] = fineWave / width; s.Thin(c) {
-					wavenumbers[c] *= s.Gain[c]
-				} else {
-					depth = min(depth, width/s.Domain.Width(c))
-				}
-			}
-			clear(pull)
-			clear(stiffness)
-			for t, term := range set.terms {
-				responseTo(wavenumbers, term, i, response)
-				for j, r := range response {
-					r *= set.factor(t, i)
-					pull[j] += r * math.Abs(left[set.first+t*n+i])
-					stiffness[j] += r * r
-				}
-			}
-			weight := set.weights[i] * depth
-			if set.block.Kind == pde.Interior {
-				weight = l.weights[i]
-			} else if !l.even {
-				weight = 0
-			}
-			for j := range squares {
-				if e := scales[j] * pull[j] / stiffness[j]; numeric.Finite(e) {
-					squares[j] += weight * e * e
-				}
-			}
-		}
-	}
-	return squares
-}
-
-var fineWave = knob("FINE", math.Pi)
-
-// outputScales returns the size of each unknown's change for a unit change of its output, which a transform alters.
-func (e *estimator) outputScales() []float64 {
-	scales := make([]float64, len(e.Unknowns))
-	for j, term := range e.linearize(e.Values, e.uniform) {
-		for k, d := range term.Derivatives {
-			if d.Unknown == j && d.IsValue() {
-				scales[j] = numeric.RMS(term.Coefficients[k])
-			}
-		}
-	}
-	return scales
-}
-
-// responseTo writes, for each unknown, the size of a term at a point for a wave of amplitude 1.
-func responseTo(wavenumbers []float64, term pde.Linearized, point int, response []float64) {
-	clear(response)
-	for k, d := range term.Derivatives {
-		size := math.Abs(term.Coefficients[k][point])
-		for c, order := range d.Orders {
-			for range order {
-				size *= wavenumbers[c]
-			}
-		}
-		response[d.Unknown] += size
 	}
 }
 

@@ -18,6 +18,30 @@ import (
 // mesh is the edges of the cells along each coordinate.
 type mesh [][]float64
 
+// cellBudget returns how many cells resolve the residual of the network, as far as time and rounding allow.
+func (e *estimator) cellBudget() float64 {
+	const perWeight, least, onLine = 2, 1024, 2048
+	dim, unknowns, order := e.Domain.Dim(), float64(len(e.Unknowns)), 1
+	for _, d := range slices.Concat(e.linearizers[e.Interior()].Derivatives...) {
+		order = max(order, d.Order(dim))
+	}
+	free := floats.Count(func(gain float64) bool { return gain == 1 }, e.Gain)
+	wanted := max(least, perWeight*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
+	switch {
+	case dim == 1:
+		wanted = onLine
+	case free < dim: // a thin coordinate has one cell
+		wanted = 4 * math.Pow(wanted, float64(free)/float64(dim))
+	}
+	affordable := []float64{1: 16384, 2: 16384, 3: 6000}[dim] / math.Pow(unknowns, 1.4)
+	// The matrix has a condition of about (cells along an axis)^order.
+	condition := 2e6
+	if e.NeedsData() { // the prior alone holds some directions
+		condition = 1e4
+	}
+	return min(wanted, affordable, math.Pow(condition, float64(free)/float64(order)))
+}
+
 // fitMesh returns about that many cells, finest where the residual bends most.
 func (e *estimator) fitMesh(cells float64) mesh {
 	const rounds, leastCells = 4, 8

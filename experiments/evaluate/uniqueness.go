@@ -62,7 +62,7 @@ func (s *splineSystem) nullDirection() []string {
 // imbalance tells of a problem with no solution. Where a constant is free, the sources must
 // balance the fluxes. What they lack is left over as a constant that no change removes.
 func (s *splineSystem) imbalance(left []float64) []string {
-	const dominant, noticeable = 0.5, 1e-5
+	const dominant, noticeable = 0.1, 1e-5
 	free := false
 	for j := range s.Unknowns {
 		free = free || s.Freedom(j) != pde.Determined
@@ -75,7 +75,7 @@ func (s *splineSystem) imbalance(left []float64) []string {
 		mean := stat.Mean(leftover, set.weights)
 		whole := math.Sqrt(meanSquare(set.terms[t].Residual, set.weights))
 		steady := math.Abs(mean) > 0.9*math.Sqrt(meanSquare(leftover, set.weights))
-		if free && steady && math.Abs(mean) > max(dominant*whole*0.2, noticeable*s.sizes[s.Interior()][t]) {
+		if free && steady && math.Abs(mean) > max(dominant*whole, noticeable*s.sizes[s.Interior()][t]) {
 			return []string{fmt.Sprintf("the problem has no solution: the sources in %q do not balance the fluxes through the boundary, which leaves it off by %.2g on average", term.Value, math.Abs(mean))}
 		}
 	}

@@ -87,7 +87,7 @@ func Doubts(p *pde.Problem, estimate *Estimate, residuals []Residual, measured *
 			size += ", and " + estimate.Where
 		}
 		if p.Domain.HasTime() {
-			remedy = "shorten the time span, or " + remedy
+			remedy = "shorten the time span or " + remedy
 		}
 		doubts = append(doubts, size+"; "+remedy)
 	case measured != nil && !(measured.RelVariation <= Unreliable):
@@ -97,7 +97,7 @@ func Doubts(p *pde.Problem, estimate *Estimate, residuals []Residual, measured *
 }
 
 func percent(share float64) string {
-	if !(share < 1) {
+	if !(share < 0.995) {
 		return "100% or more"
 	}
 	return fmt.Sprintf("%.2g%%", 100*share)

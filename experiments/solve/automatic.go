@@ -19,6 +19,7 @@ import (
 type automatic struct {
 	*Solver
 	width   int
+	surplus int  // the points are that many times the usual number
 	roughly bool // the stage is SOAP's
 	soaps   int  // such stages so far
 
@@ -50,7 +51,7 @@ func (m *mark) persist(s state.Store) {
 }
 
 func newAutomatic(s *Solver) *automatic {
-	a := &automatic{Solver: s, width: s.task.Network.Width, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
+	a := &automatic{Solver: s, width: s.task.Network.Width, surplus: 1, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
 	a.granted.effort, a.granted.tolerance = s.task.Effort, s.task.Tolerance
 	return a
 }
@@ -92,6 +93,7 @@ func (a *automatic) rowDue() bool {
 }
 
 func (a *automatic) stepped(stop string) (next func() error, err error) {
+	const overfit = 5 // the loss on fresh points over that on points just trained on
 	t := a.Trainer
 	if (t.InStage-1)%t.Stage.Needs(0).StepsPerDraw == 0 && (!a.roughly || t.InStage > t.Stage.Common().Steps*9/10) {
 		a.logLosses += math.Log(t.Loss)
@@ -122,7 +124,7 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 		a.endStage(why)
 		return nil, a.end()
 	}
-	return a.change(estimate, stop), nil
+	return a.change(estimate, stop, rootLoss*rootLoss > overfit*t.Loss), nil
 }
 
 // slowed tells whether the root of the loss now falls more slowly than one over the steps.
@@ -139,7 +141,7 @@ func (a *automatic) slowed(rootLoss float64) bool {
 	}
 	power := math.Log(before.value/rootLoss) / math.Log(float64(steps)/float64(before.at))
 	debugf("step %d work %.2f root loss %.2g power %.2f", steps, float64(a.work)/operationsPerUnit, rootLoss, power)
-	return power < knob("POWER", 1) && a.canGrow()
+	return power < knob("POWER", 1.6) && a.canGrow()
 }
 
 // estimateDue tells whether the loss promises the goal, or the last estimate is long past.
@@ -184,9 +186,9 @@ func (a *automatic) reasonToEnd(estimate *evaluate.Estimate) string {
 		return "the observations allow no smaller error"
 	case a.spent():
 		return "the effort is spent"
-	case len(estimate.Faults) > 0 && a.Trainer.Loss < 1e-6 && !a.roughly && fruitless > 0.5*float64(a.work):
+	case len(estimate.Faults) > 0 && !a.roughly && estimate.Reducible < evaluate.Unreliable && fruitless > 0.5*float64(a.work):
 		return "no training can mend the problem"
-	case fruitless > 0.75*float64(a.work) && fruitless > a.budget()/10:
+	case fruitless > 0.75*float64(a.work) && fruitless > max(a.budget()/10, operationsPerUnit):
 		return "the estimate has stopped falling"
 	}
 	return ""
@@ -205,10 +207,12 @@ func (a *automatic) end() error {
 }
 
 // change returns what enters the next stage, or nil if this one goes on. Stop is why it cannot, if so.
-func (a *automatic) change(estimate *evaluate.Estimate, stop string) func() error {
+func (a *automatic) change(estimate *evaluate.Estimate, stop string, overfits bool) func() error {
 	const rough = 0.1 // an error at which SOAP still helps
 	rescaled := a.rescale(estimate)
-	grow := stop != "" && !a.roughly && a.canGrow()
+	exhausted := stop != "" && !a.roughly
+	morePoints := exhausted && overfits && a.points() < mostPoints
+	grow := exhausted && !morePoints && a.canGrow()
 	roughly := estimate.Reducible > rough && (grow || rescaled != "" && a.soaps < 4)
 	if stop == "" && !roughly {
 		return nil
@@ -216,6 +220,10 @@ func (a *automatic) change(estimate *evaluate.Estimate, stop string) func() erro
 	why := cmp.Or(stop, "the scales were far off")
 	if rescaled != "" {
 		why += "; " + rescaled
+	}
+	if morePoints {
+		a.surplus *= 3
+		why += fmt.Sprintf("; it goes on with %d points", a.points())
 	}
 	if grow {
 		a.width = a.wider()
@@ -261,6 +269,7 @@ func (a *automatic) progress(p *Progress) {
 func (a *automatic) Persist(s state.Store) {
 	s = s.In("automatic")
 	s.Int("width", &a.width)
+	s.Int("surplus", &a.surplus)
 	s.Bool("roughly", &a.roughly)
 	s.Int("soaps", &a.soaps)
 	s.Float("log_losses", &a.logLosses)

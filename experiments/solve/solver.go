@@ -208,9 +208,9 @@ func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
 	remedy := "give it more steps, or leave out optimizers so that the solver chooses"
 	switch {
 	case s.task.Automatic && s.Progress().Share >= 1:
-		remedy = "raise effort"
+		remedy = "give it more effort"
 	case s.task.Automatic:
-		remedy = "try another seed, or start from an easier version of the problem with from"
+		remedy = "try another seed, or start it from a run of an easier problem"
 	}
 	v.Doubts = evaluate.Doubts(s.task.Problem, v.Estimate, v.Residuals, measured, remedy)
 	return v, nil

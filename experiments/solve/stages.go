@@ -39,9 +39,7 @@ func (a *automatic) stage() optim.Options {
 		soap.Steps *= min(a.soaps, 4)
 		return soap
 	}
-	// About one residual for each weight.
-	points := int(knob("PTS", 1)*float64(m.Graph.Size)/float64(len(m.Interior().Terms)))/128*128 + 128
-	points = min(max(points, a.task.Sampler.Common().Points*3/4), max(mostPoints, a.task.Sampler.Common().Points))
+	points := a.points()
 	if m.Graph.Size > mostForBroyden || knob("GN", 0) > 0 && a.width > 12 {
 		newton := optim.Default("gauss-newton").(*optim.GaussNewton)
 		newton.Steps, newton.Points, newton.Settle = endless, points, 0
@@ -50,6 +48,14 @@ func (a *automatic) stage() optim.Options {
 	broyden := optim.Default("broyden").(*optim.Broyden)
 	broyden.Steps, broyden.Points, broyden.Redraw = endless, points, int(knob("REDRAW", 40))
 	return broyden
+}
+
+// points returns the interior points of a second-order stage: about one residual for each weight.
+func (a *automatic) points() int {
+	const round = 128
+	m, usual := a.Trainer.Model, a.task.Sampler.Common().Points
+	points := max(m.Graph.Size/len(m.Interior().Terms)/round*round+round, usual*3/4)
+	return min(a.surplus*points*int(knob("PTS", 1)), max(mostPoints, usual))
 }
 
 // leastSteps returns how long a second-order stage takes to get going.
