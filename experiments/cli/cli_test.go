@@ -105,6 +105,15 @@ func TestWrongInputGetsStatus2WithFileLineAndCause(t *testing.T) {
 	}
 }
 
+func TestOnlyAnAutomaticRunHasAStatusForUnreliable(t *testing.T) {
+	for set, want := range map[string]int{"effort=1e-6": exitUnreliable, "optimizers=[{method: adam, steps: 1}]": 0} {
+		out, err := exec.Command("aas", "run", "heat", "--out", t.TempDir(), "--no-figures", "--set", set).CombinedOutput()
+		if status(t, err) != want || !strings.Contains(string(out), "unreliable: the estimated error of u") {
+			t.Errorf("%s: %v: %s", set, err, out)
+		}
+	}
+}
+
 // Signals of both kinds come at random moments, also during start-up and saving.
 func TestAKilledRunEndsAsAnUnbrokenOne(t *testing.T) {
 	if runtime.GOOS == "windows" || testing.Short() {

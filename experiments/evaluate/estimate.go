@@ -48,6 +48,7 @@ type linearized struct {
 	fit           *fit
 
 	faults     []string
+	arbitrary  []int                           // unknowns that the problem does not determine
 	field      func(x [][]float64) [][]float64 // the change of each unknown
 	resolution int
 }
@@ -118,6 +119,9 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 		for i, c := range change {
 			shares[i] = max(shares[i], math.Abs(c)/yardstick)
 		}
+	}
+	for _, j := range l.arbitrary {
+		estimate.Errors[j] = max(estimate.Errors[j], 1)
 	}
 	estimate.Where = e.locate(l.x, shares)
 	return estimate

@@ -217,7 +217,8 @@ func (e *estimator) bySplines() *linearized {
 	if e.NeedsData() {
 		l.undetermined = s.posteriorVariance(l.weights)
 	} else {
-		l.faults = append(s.imbalance(left), s.nullDirection()...)
+		l.faults = s.imbalance(left)
+		s.findNullDirection(l)
 	}
 	const perRow, perEntry = 40_000, 200 // operations to make it
 	e.env.Count(s.Operations + perRow*s.Rows + perEntry*s.Entries())

@@ -35,28 +35,27 @@ func (s *splineSystem) amplification() (ratio float64, unknown int) {
 	return floats.Norm(sizes, 2) / floats.Norm(s.Times(x), 2), floats.MaxIdx(sizes)
 }
 
-// nullDirection tells of a change that no residual notices. A problem that is merely
+// findNullDirection looks for a change that no residual notices. A problem that is merely
 // sensitive amplifies alike on any mesh, while this one does ever more on finer ones.
-func (s *splineSystem) nullDirection() []string {
+func (s *splineSystem) findNullDirection(l *linearized) {
 	const suspicious, growth, rounding = 1e3, 3, 1e8
 	fine, unknown := s.amplification()
-	debugf("amplification %.3g", fine)
 	if !(fine > suspicious) {
-		return nil
+		return
 	}
 	if coarser := s.newSplineSystem(s.mesh.coarser()); coarser != nil && fine < rounding {
 		coarse, _ := coarser.amplification()
-		debugf("coarse %.3g", coarse)
 		s.Operations += coarser.Operations
 		if fine < growth*coarse {
-			return nil
+			return
 		}
 	}
 	cause := "a condition is missing, or the problem is at a resonance"
 	if s.Domain.HasTime() {
 		cause = "a condition is missing, or errors grow too fast over this time span; try a shorter one"
 	}
-	return []string{fmt.Sprintf("the problem does not determine %s: it can change by %.0e times the residuals. Either %s", s.Unknowns[unknown], fine, cause)}
+	l.arbitrary = append(l.arbitrary, unknown)
+	l.faults = append(l.faults, fmt.Sprintf("the problem does not determine %s: it can change by %.0e times the residuals. Either %s", s.Unknowns[unknown], fine, cause))
 }
 
 // imbalance tells of a problem with no solution. Where a constant is free, the sources must

@@ -78,10 +78,10 @@ func Doubts(p *pde.Problem, estimate *Estimate, residuals []Residual, measured *
 	worst := floats.MaxIdx(estimate.Errors)
 	size := fmt.Sprintf("the estimated error of %s is %s", p.Unknowns[worst], percent(estimate.Errors[worst]))
 	switch {
-	case estimate.Largest() > Unreliable && estimate.Reducible < estimate.Largest()/2:
-		doubts = append(doubts, size+", most of it from the observations: they are too few or too noisy, or the equations cannot fit them; add data or conditions, or try other first guesses")
 	case estimate.Largest() > Unreliable && len(estimate.Faults) > 0:
 		doubts = append(doubts, size)
+	case estimate.Largest() > Unreliable && estimate.Reducible < estimate.Largest()/2:
+		doubts = append(doubts, size+", most of it from the observations: they are too few or too noisy, or the equations cannot fit them; add data or conditions, or try other first guesses")
 	case estimate.Largest() > Unreliable:
 		if estimate.Where != "" {
 			size += ", and " + estimate.Where

@@ -57,7 +57,8 @@ func newAutomatic(s *Solver) *automatic {
 }
 
 func (a *automatic) horizon() train.Horizon {
-	return train.Horizon{Ticks: int(knob("HORIZON", 4000)), Points: mostPoints}
+	const ticks = 8000 // over which a sampler's schedules play out; the run may go on
+	return train.Horizon{Ticks: ticks, Points: mostPoints}
 }
 
 func (a *automatic) start() error { return a.enter(a.task.Start == nil) }
@@ -79,7 +80,7 @@ func (a *automatic) reviewDue() bool {
 	if a.roughly {
 		return t.InStage == t.Stage.Common().Steps
 	}
-	return t.InStage%(drawsPerReview*t.Stage.Needs(0).StepsPerDraw) == 0
+	return t.InStage%(drawsPerReview*t.Needs.StepsPerDraw) == 0
 }
 
 func (a *automatic) rowDue() bool {
@@ -95,7 +96,7 @@ func (a *automatic) rowDue() bool {
 func (a *automatic) stepped(stop string) (next func() error, err error) {
 	const overfit = 5 // the loss on fresh points over that on points just trained on
 	t := a.Trainer
-	if (t.InStage-1)%t.Stage.Needs(0).StepsPerDraw == 0 && (!a.roughly || t.InStage > t.Stage.Common().Steps*9/10) {
+	if (t.InStage-1)%t.Needs.StepsPerDraw == 0 && (!a.roughly || t.InStage > t.Stage.Common().Steps*9/10) {
 		a.logLosses += math.Log(t.Loss)
 		a.draws++
 	}
@@ -127,9 +128,9 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 	return a.change(estimate, stop, rootLoss*rootLoss > overfit*t.Loss), nil
 }
 
-// slowed tells whether the root of the loss now falls more slowly than one over the steps.
+// slowed tells whether the root of the loss now falls as so low a power of the steps that a change would pay.
 func (a *automatic) slowed(rootLoss float64) bool {
-	const span = 1.6 // of the steps between two looks
+	const span, leastPower = 1.6, 1.6 // span is the ratio of the steps at two looks
 	steps := a.Trainer.InStage
 	if steps < a.leastSteps() || float64(steps) < span*float64(a.pace.at) {
 		return false
@@ -141,7 +142,7 @@ func (a *automatic) slowed(rootLoss float64) bool {
 	}
 	power := math.Log(before.value/rootLoss) / math.Log(float64(steps)/float64(before.at))
 	debugf("step %d work %.2f root loss %.2g power %.2f", steps, float64(a.work)/operationsPerUnit, rootLoss, power)
-	return power < knob("POWER", 1.6) && a.canGrow()
+	return power < leastPower && a.canGrow()
 }
 
 // estimateDue tells whether the loss promises the goal, or the last estimate is long past.

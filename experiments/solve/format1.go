@@ -37,7 +37,7 @@ func (s *Solver) fromFormat1(old state.Snapshot) (state.Snapshot, error) {
 	// The ends of a thin box now have points of their own, so all are drawn again.
 	for name, values := range fresh {
 		if strings.HasPrefix(name, "points.") && len(old[name]) != len(values) && strings.Contains(name, ".column") {
-			perDraw := float64(s.Trainer.Stage.Needs(0).StepsPerDraw)
+			perDraw := float64(s.Trainer.Needs.StepsPerDraw)
 			now[name], now["steps_in_stage"] = values, []float64{perDraw * math.Floor(inStage[0]/perDraw)}
 		}
 	}

@@ -19,7 +19,7 @@ type recipe struct {
 
 func (r *recipe) horizon() (h train.Horizon) {
 	for _, stage := range r.task.Optimizers {
-		needs := stage.Needs(0)
+		needs := stage.Needs(optim.Size{})
 		h.Ticks += (stage.Common().Steps + needs.StepsPerDraw - 1) / needs.StepsPerDraw * needs.TicksPerDraw
 		h.Points = max(h.Points, stage.Common().Points)
 	}
@@ -28,7 +28,7 @@ func (r *recipe) horizon() (h train.Horizon) {
 
 func (r *recipe) start() error {
 	for _, stage := range r.task.Optimizers {
-		if err := optim.Fits(stage, r.Trainer.Model.Graph.Size); err != nil {
+		if err := optim.Fits(stage, r.Trainer.Size(stage)); err != nil {
 			return input.Errorf(r.task.Problem.Spec.At, "%v", err)
 		}
 	}
@@ -88,7 +88,7 @@ func (r *recipe) reopen() error {
 func (r *recipe) rowDue() bool {
 	const rows, leastTicks = 100, 250
 	t := r.Trainer
-	needs := t.Stage.Needs(0)
+	needs := t.Needs
 	interval := max(t.Stage.Common().Steps*len(r.task.Optimizers)/rows, leastTicks*needs.StepsPerDraw/needs.TicksPerDraw, 1)
 	return t.InStage%interval == 0
 }

@@ -15,16 +15,21 @@ func FirstNetwork(dim, unknowns int) network.Options {
 		InitialScale: 4, InitialBias: 1, OutputScale: 0.1, FourierScale: 1,
 	}
 	if dim > 3 {
-		o.Activation, o.InitialScale = "silu", 2
+		o.InitialScale = 2
+	}
+	if dim > 10 { // waves over so much volume drown a peak
+		o.Activation = "silu"
 	}
 	return o
 }
 
 const (
-	mostForBroyden = 6000 // weights; its matrix then takes 288 MB
-	mostPoints     = 6144
-	drawsPerReview = 3
-	endless        = 1 << 30 // steps
+	mostForBroyden  = 6000 // weights; its matrix then takes 288 MB
+	mostPoints      = 6144
+	leastPoints     = 64
+	newtonResiduals = 2048
+	drawsPerReview  = 3
+	endless         = 1 << 30 // steps
 )
 
 // stage returns the settings of the current stage, which follow from the plan's state.
@@ -32,22 +37,29 @@ func (a *automatic) stage() optim.Options {
 	m := a.Trainer.Model
 	if a.roughly {
 		soap := optim.Default("soap").(*optim.SOAP)
-		soap.Steps, soap.Rate = int(knob("SOAP", 600)), 0.01
+		soap.Steps, soap.Rate = 600, 0.01
 		if m.Domain.Dim() > 3 {
-			soap.Steps = int(knob("SOAPD", 150)) * m.Domain.Dim()
+			soap.Steps = 150 * m.Domain.Dim()
 		}
 		soap.Steps *= min(a.soaps, 4)
 		return soap
 	}
-	points := a.points()
-	if m.Graph.Size > mostForBroyden || knob("GN", 0) > 0 && a.width > 12 {
-		newton := optim.Default("gauss-newton").(*optim.GaussNewton)
-		newton.Steps, newton.Points, newton.Settle = endless, points, 0
-		return newton
+	if m.Graph.Size <= mostForBroyden {
+		broyden := optim.Default("broyden").(*optim.Broyden)
+		broyden.Steps, broyden.Points, broyden.Redraw = endless, a.points(), 40
+		return broyden
 	}
-	broyden := optim.Default("broyden").(*optim.Broyden)
-	broyden.Steps, broyden.Points, broyden.Redraw = endless, points, int(knob("REDRAW", 40))
-	return broyden
+	// With fewer residuals than weights, a step's cost is linear in the weights.
+	newton := optim.Default("gauss-newton").(*optim.GaussNewton)
+	newton.Steps, newton.Settle = endless, 0
+	for newton.Points = a.surplus * newtonResiduals / len(m.Interior().Terms); newton.Points >= leastPoints; newton.Points /= 2 {
+		if optim.Fits(newton, a.Trainer.Size(newton)) == nil {
+			return newton
+		}
+	}
+	lbfgs := optim.Default("lbfgs").(*optim.LBFGS)
+	lbfgs.Steps, lbfgs.Points, lbfgs.Redraw, lbfgs.Memory = endless, a.points(), 100, 20
+	return lbfgs
 }
 
 // points returns the interior points of a second-order stage: about one residual for each weight.
@@ -55,19 +67,19 @@ func (a *automatic) points() int {
 	const round = 128
 	m, usual := a.Trainer.Model, a.task.Sampler.Common().Points
 	points := max(m.Graph.Size/len(m.Interior().Terms)/round*round+round, usual*3/4)
-	return min(a.surplus*points*int(knob("PTS", 1)), max(mostPoints, usual))
+	return min(a.surplus*points, max(mostPoints, usual))
 }
 
 // leastSteps returns how long a second-order stage takes to get going.
 func (a *automatic) leastSteps() int {
 	t := a.Trainer
-	needs := t.Stage.Needs(0)
-	return min(t.Model.Graph.Size, mostForBroyden) * needs.StepsPerDraw / needs.TicksPerDraw
+	needs := t.Needs
+	return min(max(t.Model.Graph.Size, 500), mostForBroyden) * needs.StepsPerDraw / needs.TicksPerDraw
 }
 
 // wider returns the next width, with about twice the weights.
 func (a *automatic) wider() int {
-	return int(math.Round(float64(a.width)*math.Sqrt2/4+0.01)) * 4
+	return max(int(math.Round(float64(a.width)*math.Sqrt2/4))*4, a.width+4)
 }
 
 // canGrow tells whether a wider network would fit the optimizer, and have time to pay.

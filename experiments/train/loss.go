@@ -81,14 +81,6 @@ func (l *loss) compileJacobian() (err error) {
 	return err
 }
 
-// rows returns the number of residuals.
-func (l *loss) rows() (n int) {
-	for _, b := range l.blocks {
-		n += len(b.Terms) * len(b.weights)
-	}
-	return n
-}
-
 // total returns the block's part of the loss, from the residuals that were last computed.
 func (b *block) total() (sum float64) {
 	for t, column := range b.residuals {

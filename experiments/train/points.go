@@ -1,18 +1,34 @@
 package train
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
+// Size returns that of the objective in a stage.
+func (t *Trainer) Size(stage optim.Options) optim.Size {
+	size := optim.Size{Weights: t.Model.Graph.Size}
+	for _, b := range t.loss.blocks {
+		size.Residuals += len(b.Terms) * t.pointsOf(b, stage)
+	}
+	return size
+}
+
 // pointsOf shares the boundary points among the conditions by area, but leaves none with too few.
-func (t *Trainer) pointsOf(b *block, interior int, boundary float64) int {
+func (t *Trainer) pointsOf(b *block, stage optim.Options) int {
+	usual := t.options.Sampler.Common().Points
+	interior := cmp.Or(stage.Common().Points, usual)
+	boundary := float64(t.options.BoundaryPoints) * max(1, float64(interior)/float64(usual))
 	switch {
-	case !b.IsCondition():
+	case b.Kind == pde.Interior:
 		return interior
+	case b.Kind == pde.Observed:
+		return min(interior, len(b.Data[0]))
 	case t.Model.Domain.Dim() == 1: // the boundary is a few single points
 		return int(math.Ceil(min(boundary, 8*b.Surface.Area())))
 	case b.Kind == pde.Initial:
@@ -39,7 +55,7 @@ func (t *Trainer) draw() error {
 	}
 	floats.Scale(1/float64(len(interior.weights)), interior.weights)
 	before := t.clock
-	t.clock += t.needs.TicksPerDraw
+	t.clock += t.Needs.TicksPerDraw
 	for _, b := range t.loss.blocks {
 		if b.Kind != pde.Interior {
 			b.Sample(b.source, b.points)

@@ -25,15 +25,15 @@ type Trainer struct {
 	Weights []float64
 
 	Stage          optim.Options
-	InStage, Steps int     // taken in this stage, and in all
-	Loss           float64 // at the start of the last step
+	Needs          optim.Needs // of that stage
+	InStage, Steps int         // taken in this stage, and in all
+	Loss           float64     // at the start of the last step
 
 	options   Options
 	env       Env
 	executors map[graph.Precision]graph.Executor
 	loss      *loss
 	optimizer optim.Optimizer
-	needs     optim.Needs
 	precision graph.Precision
 	clock     int       // of the sampler
 	overflows bool      // float32 has met a number beyond its range
@@ -45,23 +45,20 @@ type Trainer struct {
 // Begin starts an optimizer, with its precision and its numbers of points.
 func (t *Trainer) Begin(stage optim.Options) error {
 	t.Stage, t.InStage = stage, 0
-	t.needs = stage.Needs(t.Model.Graph.Size)
+	t.Needs = stage.Needs(t.Size(stage))
 	t.optimizer = stage.New(t.env.Machine, t.Model.Graph)
 	t.choosePrecision()
-	usual := t.options.Sampler.Common().Points
-	interior := cmp.Or(stage.Common().Points, usual)
-	boundary := float64(t.options.BoundaryPoints) * max(1, float64(interior)/float64(usual))
 	for _, b := range t.loss.blocks {
-		b.resize(t.pointsOf(b, interior, boundary))
+		b.resize(t.pointsOf(b, stage))
 	}
-	if t.needs.Jacobian {
+	if t.Needs.Jacobian {
 		return t.loss.compileJacobian()
 	}
 	return nil
 }
 
 func (t *Trainer) choosePrecision() {
-	t.precision = cmp.Or(graph.Precision(t.Stage.Common().Precision), t.needs.Precision, graph.Precision(t.options.Precision))
+	t.precision = cmp.Or(graph.Precision(t.Stage.Common().Precision), t.Needs.Precision, graph.Precision(t.options.Precision))
 	if t.overflows || !t.fitsFloat32() {
 		t.precision = graph.Float64
 	}
@@ -103,12 +100,12 @@ func (t *Trainer) Step() (stop string, err error) {
 	}
 	t.Steps++
 	t.InStage++
-	t.env.Count(t.needs.Operations + t.needs.OperationsPerRow*t.loss.rows())
+	t.env.Count(t.Needs.Operations)
 	return stop, nil
 }
 
 func (t *Trainer) descend() (stop string, err error) {
-	fresh := t.InStage%t.needs.StepsPerDraw == 0
+	fresh := t.InStage%t.Needs.StepsPerDraw == 0
 	if fresh {
 		if err := t.draw(); err != nil {
 			return "", err

@@ -28,9 +28,10 @@ func (*Broyden) Doc() string {
 }
 
 // Needs implements Options. A checkpoint holds a second copy of the matrix.
-func (o *Broyden) Needs(weights int) Needs {
+func (o *Broyden) Needs(size Size) Needs {
 	const perEntry = 10 // reading the matrix is bound by memory
-	return o.needs(16*weights*weights, perEntry*weights*weights)
+	entries := size.Weights * size.Weights
+	return o.needs(16*entries, perEntry*entries)
 }
 
 // A step changes the matrix by three outer products. Those of that many steps

@@ -20,7 +20,7 @@ type FirstOrder struct {
 }
 
 // Needs implements Options.
-func (*FirstOrder) Needs(int) Needs { return Needs{StepsPerDraw: 1, TicksPerDraw: 1} }
+func (*FirstOrder) Needs(Size) Needs { return Needs{StepsPerDraw: 1, TicksPerDraw: 1} }
 
 // coefficients returns those of kernel.Moments after that many steps.
 func (o *FirstOrder) coefficients(done int) [4]float64 {

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
-	"github.com/aas-pinn/aas/graph/internal/dense"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/internal/numeric"
@@ -32,32 +31,27 @@ func (*GaussNewton) Name() string { return "gauss-newton" }
 
 // Doc implements Options.
 func (*GaussNewton) Doc() string {
-	return "Damped Gauss–Newton (Levenberg–Marquardt) on per-point Jacobians; for up to a few thousand weights."
+	return "Damped Gauss–Newton (Levenberg–Marquardt) on per-point Jacobians; for up to a few thousand weights, or a few thousand residuals."
 }
 
 // Needs implements Options.
-func (o *GaussNewton) Needs(weights int) Needs {
-	return Needs{
-		StepsPerDraw: o.Redraw, TicksPerDraw: 50, Jacobian: true, Bytes: dense.NormalBytes(weights), Precision: graph.Float64,
-		Operations: weights * weights * (weights/6 + 100), OperationsPerRow: weights * weights / 4,
-	}
+func (o *GaussNewton) Needs(size Size) Needs {
+	bytes, operations := linearNeeds(size)
+	return Needs{StepsPerDraw: o.Redraw, TicksPerDraw: 50, Jacobian: true, Bytes: bytes, Operations: operations, Precision: graph.Float64}
 }
 
 // New implements Options.
 func (o *GaussNewton) New(m *machine.Machine, g *graph.Graph) Optimizer {
 	vectors := graph.Columns(4, g.Size)
-	return &gaussNewton{
-		GaussNewton: o, normal: dense.NewNormal(m, g.Size), panel: graph.Columns(dense.Panel, g.Size), damping: o.Damping,
-		gradient: vectors[0], velocity: vectors[1], bend: vectors[2], trial: vectors[3],
-	}
+	return &gaussNewton{GaussNewton: o, machine: m, damping: o.Damping, gradient: vectors[0], velocity: vectors[1], bend: vectors[2], trial: vectors[3]}
 }
 
 type gaussNewton struct {
 	*GaussNewton
+	machine                         *machine.Machine
+	solver                          linearSolver // made by the first step, which shows the number of residuals
 	done                            int
 	damping                         float64
-	normal                          *dense.Normal
-	panel                           [][]float64
 	gradient, velocity, bend, trial []float64
 	residuals, ahead, behind        []float64
 }
@@ -71,21 +65,19 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 		return loss, ""
 	}
 	f.Pullback(weights, n.residuals, n.gradient)
-	n.normal.Reset()
-	f.Jacobian(weights, n.panel, n.normal.Add)
-	scale := 0.0
-	for i := range weights {
-		scale += n.normal.Diagonal(i) / float64(len(weights))
+	if n.solver == nil {
+		n.solver = newLinearSolver(n.machine, Size{len(weights), len(n.residuals)})
 	}
+	scale := n.solver.form(weights, f) / float64(len(weights))
 	if !numeric.Finite(scale) {
 		return math.NaN(), ""
 	}
 	for ; n.damping < most; n.damping *= stiffen {
-		if !n.normal.Factor(n.damping * scale) {
+		if !n.solver.Factor(n.damping * scale) {
 			continue
 		}
-		floats.ScaleTo(n.velocity, -1, n.gradient)
-		n.normal.Solve(n.velocity)
+		n.solver.solve(weights, f, n.residuals, n.velocity)
+		floats.Scale(-1, n.velocity)
 		promised := -floats.Dot(n.velocity, n.gradient) + n.damping*scale*floats.Dot(n.velocity, n.velocity)
 		share := n.share()
 		floats.Scale(share, n.velocity)
@@ -116,8 +108,7 @@ func (n *gaussNewton) accelerate(weights []float64, f LeastSquares) bool {
 	for i, r := range n.residuals {
 		n.ahead[i] = (2*r - n.ahead[i] - n.behind[i]) / (2 * h * h)
 	}
-	f.Pullback(weights, n.ahead, n.bend)
-	n.normal.Solve(n.bend)
+	n.solver.solve(weights, f, n.ahead, n.bend)
 	small := math.Sqrt(floats.Dot(n.bend, n.bend)) <= math.Sqrt(floats.Dot(n.velocity, n.velocity))
 	floats.Add(n.velocity, n.bend)
 	return small

@@ -25,7 +25,10 @@ func (*LBFGS) Name() string { return "lbfgs" }
 func (*LBFGS) Doc() string { return "Limited-memory BFGS with a Wolfe line search." }
 
 // Needs implements Options.
-func (o *LBFGS) Needs(weights int) Needs { return o.needs(16*o.Memory*weights, 40*o.Memory*weights) }
+func (o *LBFGS) Needs(size Size) Needs {
+	entries := o.Memory * size.Weights
+	return o.needs(16*entries, 40*entries)
+}
 
 // New implements Options.
 func (o *LBFGS) New(_ *machine.Machine, g *graph.Graph) Optimizer {

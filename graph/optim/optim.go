@@ -19,21 +19,22 @@ type Options interface {
 	// Common returns the settings that every optimizer has.
 	Common() *Stage
 	// Needs tells the training loop how to serve the optimizer.
-	Needs(weights int) Needs
+	Needs(Size) Needs
 	// New returns an optimizer for the weights of g.
 	New(m *machine.Machine, g *graph.Graph) Optimizer
 }
 
+// Size is that of an objective.
+type Size struct{ Weights, Residuals int }
+
 // Needs is what an optimizer asks of the training loop.
 type Needs struct {
-	StepsPerDraw int // for which a set of points is kept
-	TicksPerDraw int // first-order steps that one set of points counts for on the sampler's clock
-	Bytes        int // memory that grows faster than the number of weights
-	// A step takes about the time of that many multiply-adds, and of that many more
-	// for each residual, beside the time of the objective.
-	Operations, OperationsPerRow int
-	Jacobian                     bool // the objective must be LeastSquares
-	Precision                    graph.Precision
+	StepsPerDraw int  // for which a set of points is kept
+	TicksPerDraw int  // first-order steps that one set of points counts for on the sampler's clock
+	Bytes        int  // memory that grows faster than the number of weights
+	Operations   int  // multiply-adds that take as long as a step does, beside its objective
+	Jacobian     bool // the objective must be LeastSquares
+	Precision    graph.Precision
 }
 
 // Optimizer lowers a loss.
@@ -84,11 +85,11 @@ func WithSteps(o Options, steps int) Options {
 // MaxBytes limits the memory of an optimizer.
 const MaxBytes = 2 << 30
 
-// Fits refuses an optimizer that would take too much memory for that many weights.
-func Fits(o Options, weights int) error {
-	if bytes := o.Needs(weights).Bytes; bytes > MaxBytes {
-		return fmt.Errorf("%s would take %.1f GiB for %d weights, and the limit is %d GiB; use a smaller network, or soap or lbfgs",
-			o.Name(), float64(bytes)/(1<<30), weights, MaxBytes>>30)
+// Fits refuses an optimizer that would take too much memory.
+func Fits(o Options, size Size) error {
+	if bytes := o.Needs(size).Bytes; bytes > MaxBytes {
+		return fmt.Errorf("%s would take %.1f GiB for %d weights and %d residuals, and the limit is %d GiB; use a smaller network, or soap or lbfgs",
+			o.Name(), float64(bytes)/(1<<30), size.Weights, size.Residuals, MaxBytes>>30)
 	}
 	return nil
 }

@@ -116,7 +116,7 @@ func TestSecondOrderMethodsSayWhyTheyStop(t *testing.T) {
 
 func TestDenseMethodsRefuseLargeNetworks(t *testing.T) {
 	for name, fits := range map[string]bool{"soap": true, "lbfgs": true, "broyden": false, "gauss-newton": false} {
-		if err := optim.Fits(optim.Default(name), 100_000); (err == nil) != fits {
+		if err := optim.Fits(optim.Default(name), optim.Size{Weights: 100_000, Residuals: 10_000}); (err == nil) != fits {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -138,4 +138,40 @@ func TestANaNJacobianIsNoMinimum(t *testing.T) {
 	if !math.IsNaN(loss) || stop != "" {
 		t.Errorf("the loss is %g, and it says %q", loss, stop)
 	}
+}
+
+// few has the first 40 residuals of a fit, fewer than its weights, or else those and zeros.
+type few struct {
+	fit
+	padded bool
+}
+
+func (f few) Residuals(w, _ []float64) []float64 {
+	r := f.fit.Residuals(w, nil)
+	clear(r[40:])
+	if f.padded {
+		return r
+	}
+	return r[:40]
+}
+
+func (f few) Pullback(w, v, result []float64) {
+	f.fit.Pullback(w, append(slices.Clone(v[:40]), make([]float64, 260)...), result)
+}
+
+func (f few) Jacobian(w []float64, _ [][]float64, visit func([][]float64)) {
+	f.fit.Jacobian(w, graph.Columns(300, len(w)), func(rows [][]float64) { visit(rows[:40]) })
+}
+
+func TestBothLinearSolversTakeTheSameSteps(t *testing.T) {
+	g, f := newFit()
+	ends := graph.Columns(2, g.Size)
+	for i, w := range ends {
+		optimizer := optim.Default("gauss-newton").New(graphtest.Machine(t, 2, ""), g)
+		for range 3 {
+			optimizer.Step(w, few{f, i == 0}, true)
+		}
+		graphtest.Close(t, "residuals", few{fit: f}.Residuals(w, nil), make([]float64, 40), 1e-4)
+	}
+	graphtest.Close(t, "weights", ends[1], ends[0], 1e-8)
 }

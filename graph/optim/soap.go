@@ -35,10 +35,10 @@ func (*SOAP) Name() string { return "soap" }
 func (*SOAP) Doc() string { return "Adam in the eigenbasis of each layer's gradient covariances." }
 
 // Needs implements Options.
-func (o *SOAP) Needs(weights int) Needs {
+func (o *SOAP) Needs(size Size) Needs {
 	const perWeight = 1500 // for layers of a few dozen neurons
-	needs := o.FirstOrder.Needs(weights)
-	needs.Operations = perWeight * weights
+	needs := o.FirstOrder.Needs(size)
+	needs.Operations = perWeight * size.Weights
 	return needs
 }
 

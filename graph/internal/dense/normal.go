@@ -83,23 +83,41 @@ func (s *Normal) Reset() { clear(s.gram.Data) }
 
 // Add appends full rows to J.
 func (s *Normal) Add(rows [][]float64) {
+	s.addPanel(len(rows), func(strip int) {
+		for i, row := range rows {
+			copy(s.panel.Row(strip*Panel+i), row[strip*side:])
+		}
+	})
+}
+
+// AddColumns appends any number of rows to J, given as all their columns.
+func (s *Normal) AddColumns(columns [][]float64) {
+	for first := 0; first < len(columns[0]); first += Panel {
+		depth := min(Panel, len(columns[0])-first)
+		s.addPanel(depth, func(strip int) {
+			values := s.panel.Data[strip*Panel*side:]
+			for j, column := range columns[strip*side : min((strip+1)*side, s.n)] {
+				for i, value := range column[first : first+depth] {
+					values[i*side+j] = value
+				}
+			}
+		})
+	}
+}
+
+// addPanel adds the product of that many rows, which fill writes into the panel one strip at a time.
+func (s *Normal) addPanel(depth int, fill func(strip int)) {
 	if s.toGram == nil {
 		s.panel = New(s.strips*Panel, side)
 		s.toGram = Product(s.machine.Double, s.tile(s.gram, 0, 0), s.panel, s.panel, Transposed|Accumulate)
 	}
+	s.machine.Do(s.strips, func(_, strip int) { fill(strip) })
 	groups := (s.strips + group - 1) / group
-	s.machine.Do(groups, func(_, g int) {
-		for i, row := range rows {
-			for j := g * group; j < min((g+1)*group, s.strips); j++ {
-				copy(s.panel.Row(j*Panel+i), row[j*side:])
-			}
-		}
-	})
 	s.machine.Do(groups*groups, func(thread, task int) {
 		down, across := task%groups*group, task/groups*group
 		for j := across; j < min(across+group, s.strips); j++ {
 			for i := down; i < min(down+group, j+1); i++ {
-				kernel.RunMoved(s.toGram, &s.scratch[thread].call, len(rows), i*Panel*rowBytes, j*Panel*rowBytes, s.row(i, j)*rowBytes)
+				kernel.RunMoved(s.toGram, &s.scratch[thread].call, depth, i*Panel*rowBytes, j*Panel*rowBytes, s.row(i, j)*rowBytes)
 			}
 		}
 	})
@@ -117,9 +135,12 @@ func (s *Normal) AddBlock(columns []int, block Matrix) {
 	}
 }
 
-// Diagonal returns an element of the diagonal of JᵀJ.
-func (s *Normal) Diagonal(i int) float64 {
-	return s.tile(s.gram, i/side, i/side).Row(i % side)[i%side]
+// Trace returns the sum of the diagonal of JᵀJ.
+func (s *Normal) Trace() (sum float64) {
+	for i := range s.n {
+		sum += s.tile(s.gram, i/side, i/side).Row(i % side)[i%side]
+	}
+	return sum
 }
 
 // Operations returns the multiply-adds that Factor takes.
