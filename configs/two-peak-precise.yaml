@@ -1,5 +1,3 @@
-# two-peak, with a long stage of self-scaled Broyden.
+# two-peak, to a tighter tolerance.
 base: two-peak
-optimizers:
-  - {method: soap, steps: 6000, rate: 0.01}
-  - {method: broyden, steps: 16000, points: 3072}
+tolerance: 1e-7

@@ -58,11 +58,12 @@ tables:
         problems:
           nonlinear-10d: {set: {sampler.beta: 2e-6}}
 
-  - title: Our defaults
+  - title: Our default recipe
     folder: defaults
     notes:
       - Every method has the default network, initial weights, optimizers, loss weights, steps and points a step.
       - RAD and DAS get importance weights where trials showed a gain, as AAS has by default. That is in 2-D, with the power 1 for RAD and DAS-R and 0.5 for DAS-G.
+    set: {optimizers.0.method: soap} # a recipe, so that every method takes the same steps
     quick: {optimizers.0.steps: 1500, optimizers.1.steps: 8}
     problems:
       peak: {}

@@ -55,9 +55,9 @@ func initCommand() *cobra.Command {
 				return err
 			}
 			fmt.Printf("%s\n# The other settings, as they now stand. Copy a key above to change it.\n", text)
-			_, settings, _ := strings.Cut(string(c.YAML()), "\nnetwork:")
+			_, settings, _ := strings.Cut(string(c.YAML()), "\ntolerance:")
 			settings, _, _ = strings.Cut(settings, "\npublished:")
-			for line := range strings.Lines("network:" + strings.TrimRight(settings, "\n") + "\n") {
+			for line := range strings.Lines("tolerance:" + strings.TrimRight(settings, "\n") + "\n") {
 				fmt.Print("# ", line)
 			}
 			return nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,7 @@ func reproduceCommand() *cobra.Command {
 	var quick bool
 	cmd := b.flags(&cobra.Command{
 		Use:     "reproduce",
-		Short:   "Make the paper's table and figures, under its protocol and under our defaults",
+		Short:   "Make the paper's table and figures, under its protocol and under our default recipe",
 		Example: "  aas reproduce --quick\n  aas reproduce --seeds 5 --out runs/paper",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -125,7 +126,11 @@ func (b *batch) locally(ctx context.Context, plan *sweep.Plan, dir, executable s
 	if len(pending) > 0 {
 		jobs, threads := o.Pool()
 		total := b.estimate(ctx, pending, threads) / time.Duration(min(jobs, len(pending)))
-		fmt.Fprintf(os.Stderr, "%d of %d runs to do, %d at a time: about %v\n", len(pending), len(plan.Jobs), jobs, total.Round(time.Second))
+		bound := "about"
+		if slices.ContainsFunc(pending, func(job sweep.Job) bool { return job.Config.Automatic() }) {
+			bound = "at most about" // an automatic run stops at its tolerance
+		}
+		fmt.Fprintf(os.Stderr, "%d of %d runs to do, %d at a time: %s %v\n", len(pending), len(plan.Jobs), jobs, bound, total.Round(time.Second))
 	}
 	return plan.Run(ctx, dir, o)
 }

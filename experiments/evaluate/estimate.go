@@ -110,7 +110,6 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 		change := l.fit.combine(responses)
 		reducible := meanSquare(change, l.weights) + l.unresolved[j]
 		open := l.openVariance(j, responses[1:])
-		debugf("%s change %.3g unresolved %.3g open %.3g", e.Unknowns[j], math.Sqrt(meanSquare(change, l.weights)), math.Sqrt(l.unresolved[j]), math.Sqrt(open))
 		yardstick, constant := e.yardstick(j, l, u, change, stat.Mean(even[j], nil))
 		estimate.Errors = append(estimate.Errors, orInfinite(math.Sqrt(reducible+open)/yardstick))
 		estimate.Reducible = max(estimate.Reducible, orInfinite(math.Sqrt(reducible)/yardstick))

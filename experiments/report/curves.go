@@ -46,7 +46,7 @@ func (g *gallery) curveFigures(cells []*cell, styles map[string]plots.Style) (fi
 	}
 
 	headline := cells[0].metric
-	if headline.key == residual.key {
+	if headline.key == residual.key || headline.key == estimate.key {
 		headline = residualMean
 	}
 	step, time := metric{key: "step", label: "step"}, metric{key: "seconds", label: "wall time (s)"}

@@ -54,7 +54,6 @@ func unlessAbsent(err error) error {
 
 // Columns of the metrics that are drawn, other than errors.
 var (
-	estimate     = metric{key: "estimate", label: "estimate"}
 	loss         = metric{key: "loss", label: "loss"}
 	residualMean = metric{key: "residual_mean", label: "mean of r²"}
 	variance     = metric{key: "residual_variance", label: "variance of r²"}

@@ -52,7 +52,8 @@ var (
 	relL2        = metric{"rel_l2", "relative L2 error", func(e rundir.Errors) float64 { return e.RelL2 }}
 	maxError     = metric{"max", "maximum error", func(e rundir.Errors) float64 { return e.Max }}
 	errorMetrics = []metric{mse, relL2, maxError}
-	// residual stands in where no truth is known.
+	// Where no truth is known, the estimate stands in, or for runs of format 1 the residual.
+	estimate = metric{key: "estimate", label: "estimated error"}
 	residual = metric{key: "residual", label: "relative residual"}
 )
 
@@ -104,7 +105,10 @@ func (s *study) chooseMetrics() {
 		}
 		paper, headline := publishedOf(trials), relL2
 		if slices.ContainsFunc(trials, func(t trial) bool { return t.status.Finished() && t.run.Result.Errors == nil }) {
-			paper, headline = config.Published{}, residual
+			paper, headline = config.Published{}, estimate
+			if slices.ContainsFunc(trials, func(t trial) bool { return t.status.Finished() && t.run.Result.Estimate == nil }) {
+				headline = residual
+			}
 		} else if paper.Metric == mse.key {
 			headline = mse
 		}
@@ -202,10 +206,12 @@ func (t trial) score(read func(rundir.Result) float64) float64 {
 
 func (t trial) headline(m metric) float64 {
 	return t.score(func(r rundir.Result) (worst float64) {
-		if m.key != residual.key {
+		switch {
+		case m.key == estimate.key:
+			return *r.Estimate
+		case m.key != residual.key:
 			return m.read(*r.Errors)
-		}
-		if len(r.Residuals) == 0 {
+		case len(r.Residuals) == 0:
 			return math.NaN()
 		}
 		for _, term := range r.Residuals {

@@ -26,7 +26,7 @@ type automatic struct {
 	// The losses on fresh points since the last review: the sum of their logarithms, and their number.
 	logLosses float64
 	draws     int
-	pace      mark // the root of the loss, at some steps into the stage
+	pace      mark // the root of the loss, at some work
 
 	last     mark    // the last estimate, at some work
 	perLoss  float64 // its reducible part over the root of the loss
@@ -64,11 +64,12 @@ func (a *automatic) horizon() train.Horizon {
 func (a *automatic) start() error { return a.enter(a.task.Start == nil) }
 
 func (a *automatic) enter(roughly bool) error {
-	if a.roughly = roughly; roughly {
+	a.roughly = roughly
+	if roughly {
 		a.soaps++
 	}
 	a.logLosses, a.draws, a.pace = 0, 0, mark{}
-	return a.Trainer.Begin(a.stage())
+	return a.Trainer.Continue(a.stage())
 }
 
 func (a *automatic) budget() float64 { return a.task.Effort * unitsPerEffort * operationsPerUnit }
@@ -100,7 +101,7 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 		a.logLosses += math.Log(t.Loss)
 		a.draws++
 	}
-	if stop == "" && !a.reviewDue() && !a.spent() {
+	if stop == "" && !a.reviewDue() && !(a.spent() && t.InStage%t.Needs.StepsPerDraw == 0) {
 		return nil, nil
 	}
 	rootLoss := math.Sqrt(t.Loss)
@@ -128,20 +129,18 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 	return a.change(estimate, stop, rootLoss*rootLoss > overfit*t.Loss), nil
 }
 
-// slowed tells whether the root of the loss now falls as so low a power of the steps that a change would pay.
+// slowed tells whether the root of the loss now falls as so low a power of the work that a change would pay.
 func (a *automatic) slowed(rootLoss float64) bool {
-	const span, leastPower = 1.6, 1.6 // span is the ratio of the steps at two looks
-	steps := a.Trainer.InStage
-	if steps < a.leastSteps() || float64(steps) < span*float64(a.pace.at) {
+	const span, leastPower = 1.6, 1.6 // span is the ratio of the work at two looks
+	if a.Trainer.InStage < a.leastSteps() || float64(a.work) < span*float64(a.pace.at) {
 		return false
 	}
 	before := a.pace
-	a.pace = mark{rootLoss, steps}
+	a.pace = mark{rootLoss, a.work}
 	if before.at == 0 {
 		return false
 	}
-	power := math.Log(before.value/rootLoss) / math.Log(float64(steps)/float64(before.at))
-	debugf("step %d work %.2f root loss %.2g power %.2f", steps, float64(a.work)/operationsPerUnit, rootLoss, power)
+	power := math.Log(before.value/rootLoss) / math.Log(float64(a.work)/float64(before.at))
 	return power < leastPower && a.canGrow()
 }
 
@@ -167,7 +166,6 @@ func (a *automatic) review(rootLoss float64) (*evaluate.Estimate, error) {
 	largest := estimate.Largest()
 	a.last, a.cost = mark{largest, a.work}, a.work-before
 	a.perLoss, a.goal = estimate.Reducible/rootLoss, max(a.task.Tolerance, besideNoise*estimate.Open)
-	debugf("step %d work %.2f cost %.3f root loss %.2g estimate %.2g true %.2g", a.Trainer.Steps, float64(a.work)/operationsPerUnit, float64(a.cost)/operationsPerUnit, rootLoss, largest, a.Monitor.Latest())
 	if estimate.Reducible < a.halved.value/2 {
 		a.halved = mark{estimate.Reducible, a.work}
 	}
@@ -239,14 +237,17 @@ func (a *automatic) change(estimate *evaluate.Estimate, stop string, overfits bo
 	}
 }
 
-// resize gives the trainer the plan's width.
+// resize gives the trainer the plan's width. In few dimensions the new neurons are sharper, as the residual is.
 func (a *automatic) resize() error {
-	t := a.Trainer
-	options := t.Model.Network.Options
-	if options.Width == a.width {
+	const sharper = 3
+	t, options := a.Trainer, a.task.Network
+	if t.Model.Network.Width == a.width {
 		return nil
 	}
 	options.Width = a.width
+	if t.Model.Domain.Dim() <= 3 {
+		options.InitialScale *= sharper
+	}
 	return t.Adopt(t.Model.Tensors(t.Weights), options)
 }
 

@@ -1,6 +1,8 @@
 package train
 
 import (
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -53,4 +55,35 @@ func (t *Trainer) follow(frame pde.Frame) {
 	t.Scaling.Follow(frame)
 	t.weighTerms()
 	copy(t.good, t.Weights)
+}
+
+// Continue is Begin, but the optimizer takes over what the last one has learned if it can, also of a narrower network.
+func (t *Trainer) Continue(stage optim.Options) error {
+	earlier, narrower := t.optimizer, t.optimized
+	if err := t.Begin(stage); err != nil {
+		return err
+	}
+	if heir, ok := t.optimizer.(optim.Heir); ok && earlier != nil {
+		heir.Inherit(earlier, growth(narrower, t.Model.Graph))
+	}
+	return nil
+}
+
+// growth maps the weights of a narrower network to those of a wider one. A bias stays the last row.
+func growth(narrower, wider *graph.Graph) (g optim.Growth) {
+	for k, now := range wider.Weights {
+		old := narrower.Weights[k]
+		for i := range now.Rows {
+			for j := range now.Width {
+				place := now.Offset + i*now.Width + j
+				switch {
+				case j >= old.Width:
+					g.Dormant = append(g.Dormant, place)
+				case i < old.Rows-1 || i == now.Rows-1:
+					g.Places = append(g.Places, place)
+				}
+			}
+		}
+	}
+	return g
 }

@@ -34,6 +34,7 @@ type Trainer struct {
 	executors map[graph.Precision]graph.Executor
 	loss      *loss
 	optimizer optim.Optimizer
+	optimized *graph.Graph // whose weights it has
 	precision graph.Precision
 	clock     int       // of the sampler
 	overflows bool      // float32 has met a number beyond its range
@@ -46,7 +47,7 @@ type Trainer struct {
 func (t *Trainer) Begin(stage optim.Options) error {
 	t.Stage, t.InStage = stage, 0
 	t.Needs = stage.Needs(t.Size(stage))
-	t.optimizer = stage.New(t.env.Machine, t.Model.Graph)
+	t.optimizer, t.optimized = stage.New(t.env.Machine, t.Model.Graph), t.Model.Graph
 	t.choosePrecision()
 	for _, b := range t.loss.blocks {
 		b.resize(t.pointsOf(b, stage))

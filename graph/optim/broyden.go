@@ -54,7 +54,33 @@ func (*Broyden) New(m *machine.Machine, g *graph.Graph) Optimizer {
 		h.update = append(h.update, dense.Product(m.Double, columns, h.left, h.right.Part(0, first, h.right.Rows, width), dense.Transposed|dense.Accumulate))
 	}
 	h.forget()
-	return newQuasiNewton(h, n, firstStep)
+	return broyden{newQuasiNewton(h, n, firstStep), h}
+}
+
+type broyden struct {
+	*quasiNewton
+	inverse *inverseHessian
+}
+
+// Inherit implements Heir. The curvature in a dormant weight will be about the
+// loss. From the identity it would take thousands of steps to wake.
+func (b broyden) Inherit(earlier Optimizer, g Growth) {
+	const boldness = 0.03
+	other, ok := earlier.(broyden)
+	if !ok || !(other.loss > 0) {
+		return
+	}
+	h, old := b.inverse, other.inverse
+	old.flush()
+	for j, column := range g.Places {
+		for i, row := range g.Places {
+			*h.at(row, column) = old.scale * *old.at(i, j)
+		}
+	}
+	for _, i := range g.Dormant {
+		*h.at(i, i) = max(1, boldness/other.loss)
+	}
+	h.updates = old.updates
 }
 
 // inverseHessian is scale·(M + Σ left[k]·right[k]ᵀ), with the symmetric matrix M stored as panels of columns.
@@ -64,6 +90,12 @@ type inverseHessian struct {
 	scale                        float64
 	updates, pending             int // steps learned; rows of left and right in use
 	multiply, update             [][]kernel.Call
+}
+
+// at returns an element of M.
+func (h *inverseHessian) at(i, j int) *float64 {
+	n, width := h.in.Cols, h.panels.Cols
+	return &h.panels.Data[(j/width*n+i)*width+j%width]
 }
 
 func (h *inverseHessian) run(plans [][]kernel.Call) {
@@ -109,7 +141,9 @@ func (h *inverseHessian) learn(m move, direction []float64) {
 	}
 }
 
+// flush adds the pending products to M.
 func (h *inverseHessian) flush() {
+	clear(h.left.Data[h.pending*h.left.Stride:])
 	h.run(h.update)
 	h.pending = 0
 	if math.Abs(math.Log10(h.scale)) > 50 {
@@ -135,10 +169,10 @@ func selfScaling(b, h float64, n int) (tau, phi float64) {
 }
 
 func (h *inverseHessian) forget() bool {
-	had, n, width := h.updates > 0, h.in.Cols, h.panels.Cols
+	had := h.updates > 0
 	clear(h.panels.Data)
-	for i := range n {
-		h.panels.Row(i/width*n + i)[i%width] = 1
+	for i := range h.in.Cols {
+		*h.at(i, i) = 1
 	}
 	h.scale, h.updates, h.pending = 1, 0, 0
 	return had

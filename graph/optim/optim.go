@@ -45,6 +45,19 @@ type Optimizer interface {
 	Step(weights []float64, f Objective, fresh bool) (loss float64, stop string)
 }
 
+// Heir is an Optimizer that can take over what another has learned.
+type Heir interface {
+	// Inherit takes over from an optimizer of the same method. It ignores any other.
+	Inherit(earlier Optimizer, g Growth)
+}
+
+// Growth says how the weights have changed since an earlier optimizer.
+type Growth struct {
+	Places []int // where each of the earlier weights now is
+	// Dormant weights feed new neurons. Their effect is zero at first, and only grows to about the size of the error.
+	Dormant []int
+}
+
 // Objective is a loss on the current points.
 type Objective interface {
 	// Gradient returns the loss and writes its gradient.
