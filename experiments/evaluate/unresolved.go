@@ -30,6 +30,9 @@ func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
 			}
 		}
 	}
+	for j := range squares {
+		squares[j] += s.unresolvedGrowth(j, left, l.weights)
+	}
 	return squares
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // fluxAdvice is how to state a material that changes abruptly.
-const fluxAdvice = "Make the flux an unknown, as in [qx, qy] = k*grad(u) and div([qx, qy]) = 0"
+const fluxAdvice = "with the flux as unknowns: [qx, qy] = k*grad(u) and div([qx, qy]) = ..."
 
 // checkJumps refuses what would lose a condition at a jump. The derivative of a
 // jump is a delta, which no point ever hits. And a coefficient that jumps before a
@@ -28,13 +28,13 @@ func (s *symbolic) checkJumps(backend graph.Backend) error {
 		}
 		tried[taken.Operand] = true
 		if where, found := finder.find(taken.Node, taken.In); found {
-			return taken.text.Errorf("%q takes a derivative across a jump%s, and would lose what happens there. Smooth the jump, as in tanh(100*x). Or, for div(k*grad(u)): %s",
+			return taken.text.Errorf("%q takes a derivative across a jump%s, and would lose what happens there. Smooth the jump, as in tanh(100*x), or write a form such as div(k*grad(u)) %s",
 				taken.text.Value, where, fluxAdvice)
 		}
 	}
 	for _, t := range s.interior().Terms {
 		if where, found := finder.inDiffusivity(t); found {
-			return t.Errorf("in %q the coefficient of a second derivative jumps%s, which drops the continuity of the flux; that needs div(k*grad(u)). %s. If the slope is what is continuous, divide the equation by the coefficient",
+			return t.Errorf("in %q the coefficient of a second derivative jumps%s, which drops the continuity of the flux; the form div(k*grad(u)) keeps it. Write that %s If instead the slope is what is continuous, divide the equation by the coefficient",
 				t.Value, where, fluxAdvice)
 		}
 	}
