@@ -107,13 +107,13 @@ func (r running) train(ctx context.Context) (Result, error) {
 			shown = now
 		}
 		if now.After(saveAt) {
-			if err := errors.Join(r.dir.SaveCheckpoint(state.Save(s)), r.dir.SaveMetrics(s.Monitor.Metrics)); err != nil {
+			if err := errors.Join(r.dir.SaveCheckpoint(state.Peek(s)), r.dir.SaveMetrics(s.Monitor.Metrics)); err != nil {
 				return Result{}, err
 			}
 			saveAt = time.Now().Add(max(checkpointEvery, trainingPerSaving*time.Since(now)))
 		}
 	}
-	if err := r.dir.SaveCheckpoint(state.Save(s)); err != nil {
+	if err := r.dir.SaveCheckpoint(state.Peek(s)); err != nil {
 		return Result{}, err
 	}
 	if s.Done() {

@@ -68,7 +68,7 @@ func (l *linearized) focus(e *estimator) {
 func (e *Estimator) Estimate(s Solution) *Estimate {
 	at := e.begin(s)
 	solve := at.bySplines
-	if s.Domain.Dim() > mostForSplines {
+	if !fitsSplines(s.Problem) {
 		solve = at.byWalks
 	}
 	l := solve()

@@ -50,7 +50,7 @@ func NewEstimator(m *pde.Model, env train.Env) (*Estimator, error) {
 		linearizers: map[*pde.Block]*pde.Linearizer{}, residuals: map[*pde.Block]*graph.Program{},
 	}
 	blocks := append(slices.Clone(m.Blocks), m.Values)
-	if m.NeedsData() && m.Domain.Dim() <= mostForSplines {
+	if m.NeedsData() && fitsSplines(m.Problem) {
 		blocks = append(blocks, m.Roughness())
 	}
 	var err error
@@ -66,8 +66,10 @@ func NewEstimator(m *pde.Model, env train.Env) (*Estimator, error) {
 	return e, err
 }
 
-// mostForSplines is the most dimensions in which a mesh is affordable.
-const mostForSplines = 3
+// fitsSplines tells whether a mesh is affordable.
+func fitsSplines(p *pde.Problem) bool {
+	return p.Domain.Dim() <= 2 || p.Domain.Dim() == 3 && len(p.Unknowns) <= 6
+}
 
 // estimator is an Estimator at work on one solution.
 type estimator struct {

@@ -62,12 +62,6 @@ func WithoutFreedom(p *pde.Problem, unknown int, x [][]float64, errors []float64
 	return withoutFreedom(p, unknown, evenly(x), errors)
 }
 
-// evenly returns points with equal weights.
-func evenly(x [][]float64) quadrature {
-	n := len(x[0])
-	return quadrature{x, slices.Repeat([]float64{1 / float64(n)}, n)}
-}
-
 // Freedoms describes what the problem leaves free, and how that is dealt with.
 func Freedoms(p *pde.Problem) (notes []string) {
 	for j, name := range p.Unknowns {

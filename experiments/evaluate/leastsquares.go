@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -9,7 +8,6 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/linear"
-	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
@@ -27,38 +25,9 @@ type splineSystem struct {
 	unknowns *linear.Sparse // gives each unknown's change at the interior points
 }
 
-// rowSet is the rows of one block. A set that only steadies the system has no block.
-type rowSet struct {
-	rows
-	block   *pde.Block
-	weights []float64 // of the points
-	first   int       // row
-	noise   float64   // of each row, for observations and the prior
-}
-
-func (e *estimator) newSpace(m mesh) *space {
-	var axes []*axis
-	for c, edges := range m {
-		order := 1
-		for _, l := range e.linearizers {
-			for _, d := range slices.Concat(l.Derivatives...) {
-				if l.Kind != pde.Prior {
-					order = max(order, d.Orders[c])
-				}
-			}
-		}
-		degree := order + []int{1: 4, 2: 2, 3: 2}[len(m)]
-		if e.Domain.Periodic[c] { // no function may meet itself
-			degree = min(degree, len(edges)-2)
-		}
-		axes = append(axes, newAxis(edges, max(degree, order), e.Domain.Periodic[c]))
-	}
-	return newSpace(axes, len(e.Unknowns))
-}
-
 // newSplineSystem assembles and factors the system. It returns nil if that fails.
 func (e *estimator) newSplineSystem(m mesh) *splineSystem {
-	s := &splineSystem{estimator: e, mesh: m, space: e.newSpace(m), interior: m.gauss(e.Domain)}
+	s := &splineSystem{estimator: e, mesh: m, space: e.spaceOn(m), interior: m.gauss(e.Domain)}
 	if len(s.interior.weights) == 0 {
 		return nil
 	}
@@ -98,21 +67,6 @@ func (s *splineSystem) add(set rowSet) {
 		set.first = last.first + last.count()
 	}
 	s.sets = append(s.sets, set)
-}
-
-// weighted returns a block's rows, each over its term's size.
-func (e *estimator) weighted(b *pde.Block, q quadrature, weight float64, sizes []float64) rowSet {
-	set := rowSet{rows: rows{x: q.x, terms: e.linearize(b, q.x)}, block: b, weights: q.weights}
-	for t, term := range set.terms {
-		factors := make([]float64, len(q.weights))
-		for i, w := range q.weights {
-			if numeric.Finite(term.Residual[i]) {
-				factors[i] = math.Sqrt(weight*w) / sizes[t]
-			}
-		}
-		set.factors = append(set.factors, factors)
-	}
-	return set
 }
 
 func (s *splineSystem) addBlock(b *pde.Block, q quadrature, weight float64) {
@@ -157,31 +111,6 @@ func (s *splineSystem) pinFreedoms() {
 		}
 		s.add(rowSet{rows: rows{x: x, terms: []pde.Linearized{pin}}})
 	}
-}
-
-// source selects a right-hand side: the residual, or else the derivative in a parameter.
-type source func(pde.Linearized) []float64
-
-func (e *estimator) sources() []source {
-	all := []source{func(t pde.Linearized) []float64 { return t.Residual }}
-	for i := range e.Parameters {
-		all = append(all, func(t pde.Linearized) []float64 { return t.Parameters[i] })
-	}
-	return all
-}
-
-// appendTo appends a source's value in each row.
-func (r rows) appendTo(b []float64, of source) []float64 {
-	for t, term := range r.terms {
-		for i, value := range of(term) {
-			value *= r.factor(t, i)
-			if !numeric.Finite(value) {
-				value = 0
-			}
-			b = append(b, value)
-		}
-	}
-	return b
 }
 
 func (s *splineSystem) rightSide(of source) (b []float64) {

@@ -80,10 +80,3 @@ func (s *splineSystem) imbalance(left []float64) []string {
 	}
 	return nil
 }
-
-func meanSquare(values, weights []float64) (sum float64) {
-	for i, v := range values {
-		sum += weights[i] * v * v
-	}
-	return sum
-}

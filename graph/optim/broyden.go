@@ -27,7 +27,7 @@ func (*Broyden) Doc() string {
 	return "Self-scaled Broyden with a dense inverse Hessian; for up to a few thousand weights."
 }
 
-// Needs implements Options. A checkpoint holds a second copy of the matrix.
+// Needs implements Options. Resuming takes a second copy of the matrix.
 func (o *Broyden) Needs(size Size) Needs {
 	const perEntry = 10 // reading the matrix is bound by memory
 	entries := size.Weights * size.Weights

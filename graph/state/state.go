@@ -20,12 +20,20 @@ type Store struct {
 	snapshot Snapshot
 	prefix   string
 	failure  *error // nil while saving
+	shares   bool   // the snapshot holds the arrays themselves
 }
 
 // Save copies the state of p.
 func Save(p Persister) Snapshot {
 	s := Snapshot{}
 	p.Persist(Store{snapshot: s})
+	return s
+}
+
+// Peek is Save without the copies, which a large matrix cannot afford. The snapshot is good until p changes.
+func Peek(p Persister) Snapshot {
+	s := Snapshot{}
+	p.Persist(Store{snapshot: s, shares: true})
 	return s
 }
 
@@ -64,11 +72,15 @@ func (s Store) Fixed(name string, field []float64) {
 
 // Growing persists an array of any length.
 func (s Store) Growing(name string, field *[]float64) {
-	if s.failure == nil {
+	saved, found := s.snapshot[s.prefix+name]
+	switch {
+	case s.shares:
+		s.snapshot[s.prefix+name] = *field
+	case !s.Restoring():
 		s.snapshot[s.prefix+name] = slices.Clone(*field)
-	} else if values, ok := s.snapshot[s.prefix+name]; ok {
-		*field = slices.Clone(values)
-	} else {
+	case found:
+		*field = slices.Clone(saved)
+	default:
 		*s.failure = fmt.Errorf("saved state has no %s%s", s.prefix, name)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
 
@@ -34,12 +35,9 @@ type archive struct {
 
 func newArchive() *archive { return &archive{tensors: map[string]safetensors.TensorView{}} }
 
+// add makes no copy. Every processor that the project builds for is little-endian, as the format is.
 func (a *archive) add(t Tensor) {
-	data := make([]byte, 8*len(t.Values))
-	for i, v := range t.Values {
-		binary.LittleEndian.PutUint64(data[8*i:], math.Float64bits(v))
-	}
-	a.put(t, safetensors.F64, data)
+	a.put(t, safetensors.F64, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.Values))), 8*len(t.Values)))
 }
 
 func (a *archive) addRounded(t Tensor) {

@@ -1,0 +1,180 @@
+package evaluate
+
+import (
+	"slices"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/graph/linear"
+	"github.com/aas-pinn/aas/graph/machine"
+	"github.com/aas-pinn/aas/internal/numeric"
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// spaceOn returns splines of a degree that is a few above the order of the problem.
+func (e *estimator) spaceOn(m mesh) *space {
+	var axes []*axis
+	for c, edges := range m {
+		order := 1
+		for _, l := range e.linearizers {
+			for _, d := range slices.Concat(l.Derivatives...) {
+				if l.Kind != pde.Prior {
+					order = max(order, d.Orders[c])
+				}
+			}
+		}
+		degree := order + []int{1: 4, 2: 2, 3: 2}[len(m)]
+		if e.Domain.Periodic[c] { // no function may meet itself
+			degree = min(degree, len(edges)-2)
+		}
+		axes = append(axes, newAxis(edges, max(degree, order), e.Domain.Periodic[c]))
+	}
+	return newSpace(axes, len(e.Unknowns))
+}
+
+// space is the products of the axes' functions, for each unknown.
+type space struct {
+	axes     []*axis
+	unknowns int
+	strides  []int // of each axis among the columns; the unknowns run fastest
+	columns  int
+	local    int // functions on a cell, for one unknown
+}
+
+// newSpace lets the axis with the most functions run slowest, which keeps the band of the normal equations narrow.
+func newSpace(axes []*axis, unknowns int) *space {
+	s := &space{axes: axes, unknowns: unknowns, strides: make([]int, len(axes)), columns: unknowns, local: 1}
+	for _, a := range slices.SortedStableFunc(slices.Values(axes), func(a, b *axis) int { return a.functions() - b.functions() }) {
+		s.strides[slices.Index(axes, a)] = s.columns
+		s.columns *= a.functions()
+		s.local *= a.degree + 1
+	}
+	return s
+}
+
+// byCell groups the indices of points by the cell that holds them.
+func (s *space) byCell(x [][]float64) (groups [][]int) {
+	groupOf := map[int]int{}
+	for i := range x[0] {
+		cell := 0
+		for c, a := range s.axes {
+			cell += s.strides[c] * a.cellAt(x[c][i])
+		}
+		g, seen := groupOf[cell]
+		if !seen {
+			g, groupOf[cell], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[g] = append(groups[g], i)
+	}
+	return groups
+}
+
+// columnsOn lists the functions on a cell: by unknown, and then with the last axis running fastest.
+func (s *space) columnsOn(cells []int) []int {
+	columns := make([]int, s.unknowns)
+	for j := range columns {
+		columns[j] = j
+	}
+	for c, a := range s.axes {
+		spread := make([]int, 0, len(columns)*(a.degree+1))
+		for _, column := range columns {
+			for k := range a.degree + 1 {
+				spread = append(spread, column+s.strides[c]*((cells[c]+k)%a.functions()))
+			}
+		}
+		columns = spread
+	}
+	return columns
+}
+
+// matrix applies some terms to every function. Each set has a row for every point of one term after another.
+func (s *space) matrix(m *machine.Machine, sets ...rows) *linear.Sparse {
+	const pieces = 16
+	a := &linear.Sparse{Columns: s.columns}
+	for _, set := range sets {
+		groups := s.byCell(set.x)
+		patches := make([]linear.Patch, len(groups))
+		m.Do(pieces, func(_, piece int) {
+			w := s.newPatchWriter(set, a.Rows)
+			for g := piece; g < len(groups); g += pieces {
+				patches[g] = w.write(groups[g])
+			}
+		})
+		a.Patches = append(a.Patches, patches...)
+		a.Rows += set.count()
+	}
+	return a
+}
+
+// patchWriter makes the rows of a set, one cell at a time.
+type patchWriter struct {
+	*space
+	rows
+	firstRow int
+	cells    []int
+	values   [][][]float64 // by axis, order of derivative and function
+	product  []float64
+}
+
+func (s *space) newPatchWriter(set rows, firstRow int) *patchWriter {
+	w := &patchWriter{space: s, rows: set, firstRow: firstRow, cells: make([]int, len(s.axes)), product: make([]float64, s.local)}
+	for c, a := range s.axes {
+		w.values = append(w.values, graph.Columns(1+highestOrder(set.terms, c), a.degree+1))
+	}
+	return w
+}
+
+func highestOrder(terms []pde.Linearized, c int) (order int) {
+	for _, t := range terms {
+		for _, d := range t.Derivatives {
+			order = max(order, d.Orders[c])
+		}
+	}
+	return order
+}
+
+func (w *patchWriter) write(points []int) linear.Patch {
+	for c, a := range w.axes {
+		w.cells[c] = a.cellAt(w.x[c][points[0]])
+	}
+	p := linear.Patch{Columns: w.columnsOn(w.cells), Rows: make([]int, 0, len(points)*len(w.terms))}
+	p.Values = make([]float64, cap(p.Rows)*len(p.Columns))
+	for _, i := range points {
+		for c, a := range w.axes {
+			a.evaluate(w.cells[c], w.x[c][i], w.values[c])
+		}
+		for t, term := range w.terms {
+			row := p.Row(len(p.Rows))
+			p.Rows = append(p.Rows, w.firstRow+t*len(w.x[0])+i)
+			for k, d := range term.Derivatives {
+				coefficient := w.factor(t, i) * term.Coefficients[k][i]
+				if coefficient != 0 && numeric.Finite(coefficient) {
+					w.addProduct(row[d.Unknown*w.local:], coefficient, d.Orders)
+				}
+			}
+		}
+	}
+	return p
+}
+
+// addProduct adds a multiple of one derivative of each function on the cell.
+func (w *patchWriter) addProduct(row []float64, coefficient float64, orders []int) {
+	last := len(w.axes) - 1
+	product := append(w.product[:0], coefficient)
+	for c, values := range w.values[:last] {
+		factors, count := values[orders[c]], len(product)
+		product = product[:count*len(factors)]
+		for i := count - 1; i >= 0; i-- {
+			earlier := product[i]
+			for k, factor := range factors {
+				product[i*len(factors)+k] = earlier * factor
+			}
+		}
+	}
+	factors := w.values[last][orders[last]]
+	for i, earlier := range product {
+		part := row[i*len(factors):][:len(factors)]
+		for k, factor := range factors {
+			part[k] += earlier * factor
+		}
+	}
+}
