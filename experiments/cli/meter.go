@@ -13,13 +13,14 @@ import (
 )
 
 // meter shows progress on standard error: one line that is redrawn on a
-// terminal, and elsewhere a plain line now and then. It uses no colour.
+// terminal, and elsewhere a plain line now and then, and for each estimate. It uses no colour.
 type meter struct {
 	name     string
 	quiet    bool
 	width    int // of the terminal, or 0
 	drawn    int
 	lastLine time.Time
+	estimate float64 // in that line
 }
 
 func newMeter(name string, quiet bool) *meter {
@@ -32,11 +33,12 @@ func newMeter(name string, quiet bool) *meter {
 
 func (m *meter) show(p experiments.Progress) {
 	const plainEvery, barWidth = 10 * time.Second, 12
-	if m.quiet || m.width == 0 && time.Since(m.lastLine) < plainEvery {
+	news := p.Estimate != m.estimate && !math.IsNaN(p.Estimate)
+	if m.quiet || m.width == 0 && !news && time.Since(m.lastLine) < plainEvery {
 		return
 	}
 	line := describe(p)
-	m.lastLine = time.Now()
+	m.lastLine, m.estimate = time.Now(), p.Estimate
 	if m.width == 0 {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", m.name, line)
 		return

@@ -21,8 +21,8 @@ type Residual struct {
 	Equation string  `json:"equation"`
 	RMS      float64 `json:"rms"`
 	Max      float64 `json:"max"`
-	// Relative is RMS over that of the largest term. Where only one term is not
-	// zero, it is over what a smooth change of the solution's own size would cause.
+	// Relative is RMS over that of the largest term. What a smooth change of the solution's own
+	// size would cause counts as a term in a condition, and stands in where only one term is not zero.
 	Relative float64 `json:"relative"`
 }
 
@@ -42,8 +42,11 @@ func (e *Estimator) Residuals(s Solution) (all []Residual, err error) {
 			for _, part := range parts[:len(term.Parts)] {
 				largest = max(largest, numeric.RMS(part))
 			}
-			if nonZero(term, parts) < 2 {
+			switch {
+			case nonZero(term, parts) < 2:
 				largest = at.sizes[b][t]
+			case b.IsCondition():
+				largest = max(largest, at.sizes[b][t])
 			}
 			parts = parts[len(term.Parts):]
 			r := Residual{Place: b.Name, Equation: term.Value, RMS: numeric.RMS(residuals), Max: floats.Norm(residuals, math.Inf(1))}

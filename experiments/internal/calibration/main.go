@@ -47,7 +47,7 @@ func main() {
 	}
 }
 
-const least, most = 1e-9, 1e2 // of both axes
+const least, most = 1e-11, 1e2 // of both axes
 
 // newPlot draws the diagonal, and a factor of 3 to each side.
 func newPlot() *plot.Plot {
@@ -55,11 +55,11 @@ func newPlot() *plot.Plot {
 	p.X.Label.Text, p.Y.Label.Text = "true error", "estimated error"
 	p.X.Scale, p.Y.Scale = plot.LogScale{}, plot.LogScale{}
 	var ticks plot.ConstantTicks
-	for tick := 1e-8; tick < most; tick *= 100 {
+	for tick := 1e-10; tick < most; tick *= 100 {
 		ticks = append(ticks, plot.Tick{Value: tick, Label: fmt.Sprintf("%.0e", tick)})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, ticks
-	p.Legend.Top, p.Legend.Left = true, true
+	p.Legend.YOffs = 10
 	for _, factor := range []float64{1.0 / 3, 1, 3} {
 		line := &plotter.Line{XYs: plotter.XYs{{X: least, Y: factor * least}, {X: most, Y: factor * most}}}
 		line.LineStyle = draw.LineStyle{Color: color.Gray{Y: 150}, Width: 0.5}
