@@ -147,34 +147,6 @@ func (l *linearized) openVariance(unknown int, sensitivities [][]float64) float6
 	return variance
 }
 
-// yardstick returns the variation of an unknown once it is corrected. An unknown that is
-// a constant has none, and its expected size serves. It counts as one if it and its error are
-// small beside that size, and the correction cancels its variation or is lost in the mesh.
-func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, mean float64) (size float64, constant bool) {
-	const small, tiny = 1e-2, 1e-4 // of the expected size
-	variance := func(values []float64) float64 {
-		centre := mean
-		if l.even {
-			values = withoutFreedom(e.Problem, unknown, l.quadrature, values)
-			centre = stat.Mean(values, l.weights)
-		}
-		values = slices.Clone(values)
-		floats.AddConst(-centre, values)
-		return meanSquare(values, l.weights)
-	}
-	computed, corrected := variance(u), variance(floats.AddTo(make([]float64, len(u)), u, change))
-	signed, unresolved := meanSquare(change, l.weights), l.unresolved[unknown]
-	expected := e.Scaling.Amplitude[unknown] * e.outputScales()[unknown]
-	span := floats.Max(u) - floats.Min(u) + floats.Norm(change, math.Inf(1)) + math.Sqrt(unresolved)
-
-	cancelled := corrected <= max(signed/4, 10*unresolved) && math.Sqrt(corrected) < small*expected/10
-	blurred := computed <= 25*(signed+unresolved) && math.Sqrt(computed) < tiny*expected
-	if (cancelled || blurred) && span < small*expected {
-		return expected, true
-	}
-	return math.Sqrt(corrected + unresolved), false
-}
-
 // locate says where an error is large, given its share of the solution at some points.
 func (e *estimator) locate(x [][]float64, shares []float64) string {
 	d := e.Domain

@@ -71,6 +71,16 @@ func TestEachUnknownOfASystemHasItsOwnError(t *testing.T) {
 	}
 }
 
+// The flux passes through the wall, and makes u vary a millionth as much as a flux that stayed in it would.
+func TestAnUnknownFarBelowItsExpectedSizeIsNoConstant(t *testing.T) {
+	trainer := Trainer(t, `coordinates: {x: [0, 1], y: [0, 0.001]}, equations: [lap(u) = 0], exact: {u: 1000*y},
+		conditions: {y.max: dn(u) = 1000, y.min: dn(u) = -1000, boundary: dn(u) = 0}`, nil)
+	Train(t, trainer, 15)
+	if got, want := estimate(t, trainer), trueError(t, trainer); got.Constant[0] || !near(got.Largest()/want, 2) {
+		t.Errorf("the estimate is %g and the error %g", got.Largest(), want)
+	}
+}
+
 func TestAProblemWithoutAUniqueSolutionIsNamed(t *testing.T) {
 	const square = "coordinates: {x: [0, 1], y: [0, 1]}, "
 	for problem, want := range map[string]string{

@@ -58,9 +58,6 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 	}
 	s.findAmplitudes()
 	s.findGains()
-	if slices.Min(s.Gain) < 1 { // a flux or a source then moves the solution much further
-		s.findAmplitudes()
-	}
 	s.holdRedundant()
 	s.Follow(s.Frame)
 	return s, nil
