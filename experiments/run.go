@@ -25,8 +25,12 @@ const checkpointEvery, progressEvery = 3 * time.Second, 100 * time.Millisecond
 // When ctx ends, Run saves a checkpoint and returns the error of ctx. A training
 // that fails returns its cause, and leaves the last good weights.
 func Run(ctx context.Context, c *config.Config, dir string, o Options) (result Result, err error) {
+	automatic := c.Automatic()
 	if c, err = rundir.AsStored(dir, c); err != nil {
 		return result, err
+	}
+	if automatic && !c.Automatic() {
+		o.notify(dir + " has format 1 and stays a recipe; to work on to a tolerance, name it under from and choose another --out")
 	}
 	s, err := open(c, o)
 	if err != nil {

@@ -162,7 +162,8 @@ func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64) {
 		l.observed, l.firstObserved = &s.sets[i], s.sets[i].first
 		return
 	}
-	if l.observed = s.observedRows(); l.observed == nil {
+	l.observed = s.observedRows()
+	if l.observed == nil {
 		return
 	}
 	matrix := s.space.matrix(s.env.Machine, l.observed.rows)

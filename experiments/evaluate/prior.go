@@ -39,7 +39,7 @@ func (e *estimator) observedRows() *rowSet {
 	points := evenly(in)
 	noise, weight := noisiest*math.Sqrt(points.weights[0]), 1.0
 	if e.NeedsData() && noise > rowNoise {
-		noise, weight = rowNoise, math.Pow(rowNoise/noise, 2)
+		noise, weight = rowNoise, rowNoise*rowNoise/(noise*noise)
 	}
 	set := e.weighted(b, points, weight, sizes)
 	set.noise = noise

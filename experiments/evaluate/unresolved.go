@@ -14,7 +14,8 @@ import (
 func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
 	squares, scales := make([]float64, len(s.Unknowns)), s.outputScales()
 	for _, set := range s.sets {
-		if set.block == nil || set.block.Kind != pde.Interior && !(set.block.IsCondition() && l.even) {
+		counts := set.block != nil && (set.block.Kind == pde.Interior || set.block.IsCondition() && l.even)
+		if !counts {
 			continue
 		}
 		wave := newFineWave(len(s.mesh), len(s.Unknowns))

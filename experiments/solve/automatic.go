@@ -98,7 +98,8 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 		a.logLosses += math.Log(t.Loss)
 		a.draws++
 	}
-	if stop == "" && !a.reviewDue() && !(a.spent() && t.InStage%t.Needs.StepsPerDraw == 0) {
+	lastStep := a.spent() && t.InStage%t.Needs.StepsPerDraw == 0
+	if stop == "" && !a.reviewDue() && !lastStep {
 		return nil, nil
 	}
 	cornered := stop != "" && !a.roughly && !a.canGrow() && t.InStage < a.leastSteps()

@@ -81,8 +81,8 @@ func New(task Task, machine *machine.Machine, backend graph.Backend, saved state
 		return nil, err
 	}
 	if task.Start != nil {
-		if err := s.Trainer.Adopt(task.Start, task.Network); err != nil {
-			return nil, task.From.Errorf("cannot start from %s: %v", task.From.Value, err)
+		if err := s.adoptStart(); err != nil {
+			return nil, err
 		}
 	}
 	if s.Monitor, err = evaluate.NewMonitor(s.Trainer, task.Measures, task.Reference, backend); err != nil {
@@ -117,6 +117,21 @@ func (s *Solver) scaling(backend graph.Backend, saved state.Snapshot) (*pde.Scal
 	}
 	scaling.Follow(frame)
 	return scaling, nil
+}
+
+// adoptStart takes over the solution that From names. Which parameters are held is for this problem to say.
+func (s *Solver) adoptStart() error {
+	t, from := s.Trainer, s.task.From
+	units := slices.Clone(t.Model.Unit)
+	if err := t.Adopt(s.task.Start, s.task.Network); err != nil {
+		return from.Errorf("cannot start from %s: %v", from.Value, err)
+	}
+	for i, unit := range units {
+		if unit == 0 || t.Model.Unit[i] == 0 {
+			t.Recentre(i, unit)
+		}
+	}
+	return nil
 }
 
 // Done tells whether the run has ended.
@@ -188,32 +203,6 @@ func (s *Solver) estimate() (_ *evaluate.Estimate, err error) {
 		s.latest = s.estimator.Estimate(evaluate.SolutionOf(s.Trainer))
 	}
 	return s.latest, nil
-}
-
-// Verdict is the judgement of a finished run.
-type Verdict struct {
-	*evaluate.Estimate
-	Residuals []evaluate.Residual
-	Doubts    []string // why it is unreliable, if it is
-}
-
-// Judge estimates the error, and judges by it and by the error against a known solution, which may be nil.
-func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
-	if v.Estimate, err = s.estimate(); err != nil {
-		return v, err
-	}
-	if v.Residuals, err = s.estimator.Residuals(evaluate.SolutionOf(s.Trainer)); err != nil {
-		return v, err
-	}
-	remedy := "give it more steps, or leave out optimizers so that the solver chooses"
-	switch {
-	case s.task.Automatic && s.Progress().Share >= 1:
-		remedy = "give it more effort"
-	case s.task.Automatic:
-		remedy = "try another seed, or start it from a run of an easier problem"
-	}
-	v.Doubts = evaluate.Doubts(s.task.Problem, v.Estimate, v.Residuals, measured, remedy)
-	return v, nil
 }
 
 // Progress is how far a run has come.

@@ -63,7 +63,8 @@ func (f jumpFinder) inDiffusivity(t Term) (where string, found bool) {
 			if d.Orders[c] < 2 {
 				continue
 			}
-			if where, found = f.find(t.Residual.Derivative(d.node), f.x[c]); found {
+			where, found = f.find(t.Residual.Derivative(d.node), f.x[c])
+			if found {
 				return where, true
 			}
 		}
@@ -81,7 +82,8 @@ func (f jumpFinder) find(n, x *graph.Node) (where string, found bool) {
 		if gap.Derivative(x).Is(0) {
 			continue
 		}
-		if where, found = f.jumpAtZero(n, gap); found {
+		where, found = f.jumpAtZero(n, gap)
+		if found {
 			return where, true
 		}
 	}

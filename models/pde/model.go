@@ -34,7 +34,7 @@ func (p *Problem) NewModel(o network.Options, frame Frame) (*Model, error) {
 	g := graph.New()
 	m := &Model{Problem: p, Frame: frame, Graph: g, system: p.newSystem(g)}
 	constants := map[*[]float64][]*graph.Node{}
-	for _, part := range m.Frame.parts() {
+	for _, part := range m.parts() {
 		if len(*part.values) == 0 {
 			continue
 		}
