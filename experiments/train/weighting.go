@@ -49,12 +49,13 @@ func (t *Trainer) weighTerms() {
 
 // discountNoise weighs observations by one over the variance of their noise:
 //
-//	trust = min(1, level/variance),  level = max(10·physics, largest variance/10⁴)
+//	trust = min(1, level/variance),  level = max(physics, largest variance/10⁴)
 //
-// where physics is the loss of the equations and conditions. The solution then
-// cannot bend to the noise, however long it trains. A weight in the config stands.
+// where physics is the loss of the equations and conditions. Bending to the noise
+// costs the physics less than the variance, so the trust falls until the bending
+// is gone, however long the run trains. A weight in the config stands.
 func (t *Trainer) discountNoise(observed *block) {
-	const overPhysics, leastTrust = 10, 1e-4
+	const leastTrust = 1e-4
 	if _, set := t.options.Weights.Get(observed.Key); set || t.options.Scaling == "none" {
 		return
 	}
@@ -72,7 +73,7 @@ func (t *Trainer) discountNoise(observed *block) {
 			physics += b.total()
 		}
 	}
-	level := max(overPhysics*physics, leastTrust*floats.Max(variances))
+	level := max(physics, leastTrust*floats.Max(variances))
 	for i, variance := range variances {
 		observed.trust[i] = 1
 		if variance > level {
