@@ -49,13 +49,13 @@ func (t *Trainer) weighTerms() {
 
 // discountNoise weighs observations by one over the variance of their noise:
 //
-//	trust = min(1, level/variance),  level = max(physics, largest variance/10⁴)
+//	trust = min(1, level/variance),  level = max(physics, largest variance/1000)
 //
 // where physics is the loss of the equations and conditions. Bending to the noise
 // costs the physics less than the variance, so the trust falls until the bending
 // is gone, however long the run trains. A weight in the config stands.
 func (t *Trainer) discountNoise(observed *block) {
-	const leastTrust = 1e-4
+	const leastTrust = 1e-3 // any less, and the parameters are slow to follow the observations
 	if _, set := t.options.Weights.Get(observed.Key); set || t.options.Scaling == "none" {
 		return
 	}
