@@ -141,7 +141,7 @@ func (l *linearized) openVariance(unknown int, sensitivities [][]float64) float6
 	}
 	for i, a := range sensitivities {
 		for k, b := range sensitivities {
-			variance += l.fit.covariance[i][k] * floats.Dot(l.weights, floats.MulTo(make([]float64, len(a)), a, b))
+			variance += l.fit.covariance[i][k] * weightedDot(a, b, l.weights)
 		}
 	}
 	return variance

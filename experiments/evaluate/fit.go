@@ -50,7 +50,7 @@ func (e *estimator) fitParameters(misfits [][]float64, observed *rowSet, first i
 		variances := f.findNoise(observed, f.combine(misfits)[first:], count-len(undetermined))
 		for i, row := range inverse {
 			for k, other := range inverse {
-				f.covariance[i][k] = floats.Dot(variances, floats.MulTo(make([]float64, len(variances)), row[first:][:len(variances)], other[first:][:len(variances)]))
+				f.covariance[i][k] = weightedDot(row[first:], other[first:], variances)
 			}
 		}
 	}

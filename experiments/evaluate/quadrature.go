@@ -77,9 +77,12 @@ func evenly(x [][]float64) quadrature {
 	return quadrature{x, slices.Repeat([]float64{1 / float64(n)}, n)}
 }
 
-func meanSquare(values, weights []float64) (sum float64) {
-	for i, v := range values {
-		sum += weights[i] * v * v
+// weightedDot sums the weighted products, over as many entries as there are weights.
+func weightedDot(a, b, weights []float64) (sum float64) {
+	for i, weight := range weights {
+		sum += weight * a[i] * b[i]
 	}
 	return sum
 }
+
+func meanSquare(values, weights []float64) float64 { return weightedDot(values, values, weights) }
