@@ -9,6 +9,7 @@ problem:
     boundary: u = manufactured
   exact:
     u: exp(-1000*((x-0.5)^2 + (y-0.5)^2)) + exp(-1000*((x+0.5)^2 + (y+0.5)^2))
+correction: none   # the network alone, as in the paper
 published:
   metric: mse
   errors: {PINN: 3.22e-2, DAS-G: 1.51e-3, DAS-R: 6.21e-3, AAS: 1.09e-4}

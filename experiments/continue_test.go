@@ -30,8 +30,8 @@ func TestATighterToleranceContinuesTheRun(t *testing.T) {
 }
 
 func TestMoreEffortContinuesTheRun(t *testing.T) {
-	first, dir := run(t, "heat", smallWith("tolerance=1e-9", "effort=1e-4")...)
-	second := runIn(t, dir, "heat", smallWith("tolerance=1e-9", "effort=1e-3")...)
+	first, dir := run(t, "heat", smallWith("tolerance=1e-9", "effort=1e-4", "correction=none")...)
+	second := runIn(t, dir, "heat", smallWith("tolerance=1e-9", "effort=1e-3", "correction=none")...)
 	if first.Converged || !(second.Work > 5*first.Work && second.Work < 0.025 && *second.Estimate < *first.Estimate/3) {
 		t.Errorf("%+v, then %+v", first, second)
 	}
@@ -54,12 +54,15 @@ func TestMoreStepsOrStagesContinueARecipe(t *testing.T) {
 func TestFromStartsAtTheStoredSolution(t *testing.T) {
 	_, earlier := run(t, "heat", smallWith("tolerance=1e-3")...)
 	want := predict(earlier, "u", []float64{0.3}, []float64{0.6})
-	// With a rate of almost nothing, it must stay there: also in a wider network, over another span, and unscaled.
+	// With a rate of almost nothing, it must stay there: also in a wider network, and unscaled.
 	const still = "optimizers=[{method: adam, steps: 1, rate: 1e-12}]"
-	for _, set := range []string{"seed=1", "network.width=29", "problem.time.t=[0, 2]", "scaling=none"} {
+	for _, set := range []string{"seed=1", "network.width=29", "scaling=none"} {
 		_, dir := run(t, "heat", "from="+earlier, "sampler.method=sobol", still, set)
 		graphtest.Close(t, set, predict(dir, "u", []float64{0.3}, []float64{0.6}), want, 1e-8)
 	}
+	// Over another span, only the network carries over.
+	_, longer := run(t, "heat", "from="+earlier, "sampler.method=sobol", still, "problem.time.t=[0, 2]")
+	graphtest.Close(t, "over another span", predict(longer, "u", []float64{0.3}, []float64{0.6}), want, 1e-2)
 	if _, err := Check(must(config.Load("kovasznay", "from="+earlier)), Options{}); err == nil || !strings.Contains(err.Error(), "other coordinates or unknowns") {
 		t.Errorf("for other unknowns: %v", err)
 	}
@@ -76,7 +79,7 @@ func TestFromStartsAtTheStoredSolution(t *testing.T) {
 }
 
 func TestAnAutomaticRunResumesBitForBit(t *testing.T) {
-	c := must(config.Load("inverse", "network={width: 4, depth: 2}", "sampler={points: 128, flow: {layers: 2}}", "boundary_points=32", "tolerance=1e-9", "effort=0.0012"))
+	c := must(config.Load("inverse", "network={width: 4, depth: 2}", "sampler={points: 128, flow: {layers: 2}}", "boundary_points=32", "tolerance=1e-9", "effort=0.0012", "correction=none"))
 	unbroken := finish(t, c)
 	var breaks []int
 	for step := 0; step < unbroken.Progress().Steps; step += 300 {
@@ -127,6 +130,20 @@ func TestFormat1WithFrequenciesKeepsItsOptimizer(t *testing.T) {
 	after := runIn(t, dir, filepath.Join(dir, rundir.ConfigFile), "optimizers.0.steps=45")
 	if after.Steps != 45 || !(after.Errors.RelL2 < before.Errors.RelL2) {
 		t.Errorf("from an error of %g to %g, after %d steps", before.Errors.RelL2, after.Errors.RelL2, after.Steps)
+	}
+}
+
+// The fixture, an automatic run, was stored by a release that knew no corrections, and must never be remade.
+func TestARunOfFormat2PredictsAndGoesOn(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format2")); err != nil {
+		t.Fatal(err)
+	}
+	graphtest.Close(t, "u", predict(dir, "u", []float64{0.5}, []float64{0.5}), []float64{0.6092952385356909}, 1e-12)
+	before := must(rundir.Read(dir)).Result
+	after := runIn(t, dir, "heat", smallWith("tolerance=1e-8")...)
+	if after.Steps < before.Steps || after.Stops[0] != before.Stops[0] || !(after.Errors.RelVariation < 2e-8) {
+		t.Errorf("%+v, then %+v", before, after)
 	}
 }
 

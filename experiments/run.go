@@ -175,7 +175,7 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 func (r running) addVerdict(result *Result, v solve.Verdict) {
 	p := r.task.Problem
 	result.Estimates, result.Estimate = byName(p.Unknowns, v.Errors), new(v.Largest())
-	result.Converged = v.Largest() <= r.config.Tolerance
+	result.Converged, result.Correction = v.Largest() <= r.config.Tolerance, v.Corrected
 	result.Uncertainties, result.Noise = byName(p.Parameters, v.Uncertainties), map[string]float64{}
 	for j, noise := range v.Noise {
 		result.Noise[p.Unknowns[j]] = noise

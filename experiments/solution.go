@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -49,11 +50,11 @@ func Load(dir string, o Options) (*Solution, error) {
 		return nil, err
 	}
 	s := &Solution{Result: run.Result, Domain: problem.Domain, programs: map[string]compiled{}}
-	if s.model, err = problem.NewModel(c.Network, problem.FrameOf(stored)); err != nil {
+	if s.model, err = problem.NewModel(c.Network, problem.FrameOf(stored), stored.Corrected()); err != nil {
 		return nil, err
 	}
 	s.weights = make([]float64, s.model.Graph.Size)
-	if err := s.model.Inherit(s.weights, stored); err != nil {
+	if err := errors.Join(s.model.Inherit(s.weights, stored), s.model.SetCorrection(stored)); err != nil {
 		return nil, input.Errorf(dir, "the weights do not fit %s: %v", rundir.ConfigFile, err)
 	}
 	machine, backend, err := o.start()

@@ -62,7 +62,7 @@ func (n *Node) Laplacian(xs []*Node) *Node {
 		l := known[n]
 		switch z := n.base; {
 		case l != nil:
-		case n.derive != nil:
+		case n.derive != nil || n.Op == Lookup:
 			l = n.graph.Const(0)
 			for _, x := range xs {
 				l = l.Add(n.Derivative(x).Derivative(x))

@@ -29,6 +29,7 @@ type Graph struct {
 	count       int
 	shared      map[string]*Node
 	derivatives map[[2]*Node]*Node
+	lookups     []lookup
 }
 
 // New returns an empty graph.
@@ -44,7 +45,7 @@ type Node struct {
 	Width  int
 	Rows   int     // of a weight matrix or its gradient; 0 for a value at each point
 	Number float64 // of a Const; the exponent of a Pow
-	Offset int     // a Slice's first column; a product's first weight row; a Weight's place in the flat vector
+	Offset int     // a Slice's first column; a product's first weight row; a Weight's place in the flat vector; a Lookup's number
 	Name   string  // of an Input or a Weight
 
 	graph     *Graph

@@ -15,6 +15,7 @@ const (
 	MatMul  // x times some rows of a weight matrix
 	MatMulT // x times the transpose of those rows
 	Outer   // the sum over points of xᵀy, as those rows of a matrix
+	Lookup  // a derivative of a Table
 	Add
 	Mul
 	Square
@@ -34,7 +35,7 @@ func (op Op) elementwise() bool { return op >= Add }
 
 func (op Op) String() string {
 	return [...]string{
-		"input", "const", "weight", "slice", "concat", "matmul", "matmulT", "outer", "add", "mul",
+		"input", "const", "weight", "slice", "concat", "matmul", "matmulT", "outer", "lookup", "add", "mul",
 		"square", "recip", "sqrt", "pow", "exp", "log", "sin", "cos", "tanh", "atan", "where",
 	}[op]
 }
@@ -108,6 +109,8 @@ func (n *Node) push(i int, t *Node) *Node {
 		return n.Args[0].Below(n.Args[1], t, zero)
 	case n.Op == Where:
 		return n.Args[0].Below(n.Args[1], zero, t)
+	case n.Op == Lookup:
+		return t.Mul(n.lookupSlope(i))
 	case n.Op == Slice:
 		return t.Slice(n.Offset, n.Width)
 	case n.Op == Concat:

@@ -115,6 +115,9 @@ func (o operation) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 		result.Mul(args[0], rows(args[1], n.Width).T())
 	case Outer:
 		rows(result, n.Args[0].Width).Mul(args[0].T(), args[1])
+	case Lookup:
+		table, orders := n.Table()
+		table.Evaluate(orders, in, result.RawMatrix().Data)
 	default:
 		x, out := make([]float64, len(in)), result.RawMatrix().Data
 		for i := range out {

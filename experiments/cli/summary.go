@@ -22,6 +22,9 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 	if r.Estimate != nil {
 		line("  estimated error %s", describeEstimate(c, r))
 	}
+	if r.Correction > 0 {
+		line("  the solution is the network plus a spline correction of %.1e", r.Correction)
+	}
 	for _, remark := range slices.Concat(r.Notes, r.Stops) {
 		line("  %s", remark)
 	}

@@ -39,7 +39,7 @@ func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 		newton.Common().Points = max(1024, (weights/max(1, len(problem.Equations))+511)/512*512)
 		o.Optimizers = append(o.Optimizers, newton)
 	}
-	return solve.Options{Tolerance: 1e-5, Effort: 1, Options: o}
+	return solve.Options{Tolerance: 1e-5, Effort: 1, Correction: "auto", Options: o}
 }
 
 func dimensions(problem pde.Spec) int {

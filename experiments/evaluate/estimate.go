@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/aas-pinn/aas/internal/numeric"
+	"github.com/aas-pinn/aas/models/pde"
 )
 
 // Estimate is what a solution's residuals tell of its error.
@@ -25,6 +26,14 @@ type Estimate struct {
 	Noise         map[int]float64 // the standard deviation of the observations, by unknown
 	Faults        []string        // why the problem has no unique solution
 	Where         string          // the error is large
+
+	// Corrected is the largest size of the solution's own correction, measured as the errors are: about the error of the network alone.
+	Corrected float64
+	// Correction would be the solution's next one, and Steps would move the parameters, to undo
+	// the error. There is none in many dimensions, or if no richer splines could check it.
+	Correction pde.Correction
+	Steps      []float64
+	Unresolved float64 // the least that they would leave of the largest error
 
 	// Field returns each unknown's error at some points. Resolution points along two coordinates are affordable.
 	Field      func(x [][]float64) [][]float64
@@ -47,6 +56,11 @@ type linearized struct {
 	firstObserved int         // among those rows
 	fit           *fit
 
+	own        [][]float64    // by unknown: what the solution's correction adds to it; may be nil
+	correction pde.Correction // that would replace the solution's own
+	checkable  bool
+	kept       float64 // the share of a corrected solution's residual that it would leave
+
 	faults     []string
 	arbitrary  []int                           // unknowns that the problem does not determine
 	field      func(x [][]float64) [][]float64 // the change of each unknown
@@ -67,21 +81,33 @@ func (l *linearized) focus(e *estimator) {
 // Estimate estimates the error of a solution. It uses no known solution, and no seed.
 func (e *Estimator) Estimate(s Solution) *Estimate {
 	at := e.begin(s)
-	solve := at.bySplines
 	if !fitsSplines(s.Problem) {
-		solve = at.byWalks
+		return at.summarize(at.byWalks())
 	}
-	l := solve()
-	if l == nil {
-		return &Estimate{
-			Errors: slices.Repeat([]float64{math.Inf(1)}, len(s.Unknowns)), Reducible: math.Inf(1), Constant: make([]bool, len(s.Unknowns)),
-			Extents: at.extents, Uncertainties: slices.Repeat([]float64{math.Inf(1)}, len(s.Parameters)),
-		}
-	}
-	return at.summarize(l)
+	return at.summarize(at.bySplines(at.firstSpace(), nil))
+}
+
+// Check is Estimate for a solution whose correction came from an estimate, and has left
+// an error that only richer splines can show. It does not look for faults again.
+func (e *Estimator) Check(s Solution) *Estimate {
+	at := e.begin(s)
+	return at.summarize(at.bySplines(at.richerSpace(), slices.Clone(s.Correction)))
+}
+
+// Relinearize is Check on the correction's own splines. That is Newton's next step
+// for a nonlinear problem, and no estimate of the whole error.
+func (e *Estimator) Relinearize(s Solution) *Estimate {
+	at := e.begin(s)
+	return at.summarize(at.bySplines(newSpace(s.Correction.Axes(), len(s.Unknowns)), slices.Clone(s.Correction)))
 }
 
 func (e *estimator) summarize(l *linearized) *Estimate {
+	if l == nil {
+		return &Estimate{
+			Errors: slices.Repeat([]float64{math.Inf(1)}, len(e.Unknowns)), Reducible: math.Inf(1), Constant: make([]bool, len(e.Unknowns)),
+			Extents: e.extents, Uncertainties: slices.Repeat([]float64{math.Inf(1)}, len(e.Parameters)),
+		}
+	}
 	estimate := &Estimate{
 		Extents: e.extents, Uncertainties: l.fit.uncertainties, Noise: l.fit.noise, Faults: slices.Concat(l.fit.faults, l.faults), Resolution: l.resolution,
 		Field: func(x [][]float64) [][]float64 {
@@ -98,6 +124,9 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 			return errors
 		},
 	}
+	if l.checkable {
+		estimate.Correction, estimate.Steps = l.correction, l.fit.steps
+	}
 	if e.Scaling.Unforced && !e.Domain.HasTime() && !e.Linear() {
 		estimate.Faults = append(estimate.Faults, "a constant satisfies every equation and condition, so this may be the trivial solution among others; add a condition or a transform that rules it out")
 	}
@@ -108,11 +137,16 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 			responses[k] = withoutFreedom(e.Problem, j, l.quadrature, l.changes[k][j])
 		}
 		change := l.fit.combine(responses)
-		reducible := meanSquare(change, l.weights) + l.unresolved[j]
+		reducible := l.tail()*l.tail()*meanSquare(change, l.weights) + l.unresolved[j]
 		open := l.openVariance(j, responses[1:])
 		yardstick, constant := e.yardstick(j, l, u, change, stat.Mean(even[j], nil))
 		estimate.Errors = append(estimate.Errors, orInfinite(math.Sqrt(reducible+open)/yardstick))
 		estimate.Reducible = max(estimate.Reducible, orInfinite(math.Sqrt(reducible)/yardstick))
+		estimate.Unresolved = max(estimate.Unresolved, math.Sqrt(l.unresolved[j])/yardstick)
+		if l.own != nil {
+			own := withoutFreedom(e.Problem, j, l.quadrature, l.own[j])
+			estimate.Corrected = max(estimate.Corrected, math.Sqrt(meanSquare(own, l.weights))/yardstick)
+		}
 		estimate.Open = max(estimate.Open, math.Sqrt(open)/yardstick)
 		estimate.Constant = append(estimate.Constant, constant)
 		for i, c := range change {
@@ -124,6 +158,12 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 	}
 	estimate.Where = e.locate(l.x, shares)
 	return estimate
+}
+
+// tail returns the sum of all further changes over the first, if ever richer splines each keep the same share of the residual.
+func (l *linearized) tail() float64 {
+	const mostKept = 0.7
+	return 1 / (1 - min(l.kept, mostKept))
 }
 
 func orInfinite(x float64) float64 {

@@ -66,6 +66,9 @@ func NewEstimator(m *pde.Model, env train.Env) (*Estimator, error) {
 	return e, err
 }
 
+// Correctable tells whether a correction pays. In three dimensions, training gains more in the same time.
+func Correctable(p *pde.Problem) bool { return p.Domain.Dim() <= 2 }
+
 // fitsSplines tells whether a mesh is affordable.
 func fitsSplines(p *pde.Problem) bool {
 	return p.Domain.Dim() <= 2 || p.Domain.Dim() == 3 && len(p.Unknowns) <= 6

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
@@ -28,9 +27,8 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 			weights[i], rest[i] = 0, 0
 		}
 	}
-	dot := func(a, b []float64) float64 {
-		return stat.Mean(floats.MulTo(make([]float64, len(a)), a, b), weights)
-	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	dot := func(a, b []float64) float64 { return weightedDot(a, b, weights) }
 	// Each polynomial is time times the one before, made orthogonal to all before it.
 	var basis [][]float64
 	next, time := slices.Repeat([]float64{1}, len(values)), p.Domain.Dim()-1

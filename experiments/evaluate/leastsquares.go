@@ -14,6 +14,9 @@ import (
 // conditionWeight is that of a condition against an equation, once both are in units of the solution.
 const conditionWeight = 30
 
+// settled is the share of a solution below which a step of conjugate gradients is the last.
+const settled = 1e-3
+
 // splineSystem is the linearised problem on the splines of a mesh.
 type splineSystem struct {
 	*estimator
@@ -22,12 +25,12 @@ type splineSystem struct {
 	space    *space
 	interior quadrature
 	sets     []rowSet
-	unknowns *linear.Sparse // gives each unknown's change at the interior points
+	values   rows // of the unknowns, at the interior points
 }
 
 // newSplineSystem assembles and factors the system. It returns nil if that fails.
-func (e *estimator) newSplineSystem(m mesh) *splineSystem {
-	s := &splineSystem{estimator: e, mesh: m, space: e.spaceOn(m), interior: m.gauss(e.Domain)}
+func (e *estimator) newSplineSystem(on *space) *splineSystem {
+	s := &splineSystem{estimator: e, mesh: on.mesh(), space: on, interior: on.gauss(e.Domain)}
 	if len(s.interior.weights) == 0 {
 		return nil
 	}
@@ -45,8 +48,8 @@ func (e *estimator) newSplineSystem(m mesh) *splineSystem {
 	for _, set := range s.sets {
 		sets = append(sets, set.rows)
 	}
-	s.unknowns = s.changeAt(s.interior.x)
-	s.Solver = linear.NewSolver(e.env.Machine, s.space.matrix(e.env.Machine, sets...))
+	s.values = e.valueRows(s.interior.x)
+	s.Solver = linear.NewSolver(s.space.matrix(e.env.Machine, sets...))
 	if s.Solver == nil {
 		return nil
 	}
@@ -56,9 +59,12 @@ func (e *estimator) newSplineSystem(m mesh) *splineSystem {
 	return s
 }
 
-// changeAt returns the matrix that gives each unknown's change at some points.
-func (s *splineSystem) changeAt(x [][]float64) *linear.Sparse {
-	return s.space.matrix(s.env.Machine, rows{x: x, terms: s.linearize(s.Values, x)})
+// valueRows returns the rows that turn a change of the outputs into one of the unknowns.
+func (e *estimator) valueRows(x [][]float64) rows { return rows{x: x, terms: e.linearize(e.Values, x)} }
+
+// times applies some rows to the splines of some coefficients.
+func (s *splineSystem) times(r rows, x []float64) []float64 {
+	return r.applyTo(s.env.Machine, s.space.splines(x))
 }
 
 func (s *splineSystem) add(set rowSet) {
@@ -70,7 +76,9 @@ func (s *splineSystem) add(set rowSet) {
 }
 
 func (s *splineSystem) addBlock(b *pde.Block, q quadrature, weight float64) {
-	s.add(s.weighted(b, q, weight, s.sizes[b]))
+	set := s.weighted(b, q, weight, s.sizes[b])
+	s.balance(set)
+	s.add(set)
 }
 
 func (s *splineSystem) addCondition(b *pde.Block) {
@@ -85,6 +93,7 @@ func (s *splineSystem) addCondition(b *pde.Block) {
 		edge.weights[i] = s.mesh.volumeAt(edge.x, i) / float64(len(s.interior.weights))
 	}
 	set := s.weighted(s.Interior(), edge, 0.1, s.sizes[s.Interior()])
+	s.balance(set)
 	set.block = nil
 	s.add(set)
 }
@@ -120,43 +129,81 @@ func (s *splineSystem) rightSide(of source) (b []float64) {
 	return b
 }
 
-func (s *splineSystem) split(changes []float64) [][]float64 {
-	return slices.Collect(slices.Chunk(changes, len(changes)/len(s.Unknowns)))
+func (e *estimator) split(changes []float64) [][]float64 {
+	return slices.Collect(slices.Chunk(changes, len(changes)/len(e.Unknowns)))
 }
 
-// bySplines solves the linearised problem on a mesh.
-func (e *estimator) bySplines() *linearized {
-	s := e.newSplineSystem(e.fitMesh(e.cellBudget()))
+// solveAnew returns the splines that should replace a correction c, which may be nil, and what they
+// leave in each row. They minimise |A·x + r - 𝓛′c|.
+func (s *splineSystem) solveAnew(residuals []float64, replaced pde.Correction) (x, left []float64) {
+	const ofTheChange = 1e-4
+	if replaced == nil {
+		return s.Solve(residuals, settled)
+	}
+	var held []float64
+	for _, set := range s.sets {
+		held = append(held, set.applyTo(s.env.Machine, replaced)...)
+	}
+	b := floats.SubTo(held, residuals, held)
+	return s.Solve(b, ofTheChange*floats.Norm(residuals, 2)/floats.Norm(b, 2))
+}
+
+// change returns, in some rows, what replacing one correction by another does.
+func (e *estimator) change(r rows, after, before pde.Correction) []float64 {
+	change := r.applyTo(e.env.Machine, after)
+	if before != nil {
+		floats.Sub(change, r.applyTo(e.env.Machine, before))
+	}
+	return change
+}
+
+// bySplines solves the linearised problem on some splines. They take the place of the solution's correction, if that is given.
+func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
+	s := e.newSplineSystem(on)
 	if s == nil {
 		return nil
 	}
-	l := &linearized{quadrature: s.interior, even: true, resolution: 256}
+	l := &linearized{quadrature: s.interior, even: true, resolution: 256, checkable: s.checkable()}
 	l.focus(e)
-	var splines, lefts [][]float64
-	for _, of := range e.sources() {
-		x, left := s.Solve(s.rightSide(of))
-		splines, lefts = append(splines, x), append(lefts, left)
-		l.changes = append(l.changes, s.split(s.unknowns.Times(x)))
+	residuals := s.rightSide(e.sources()[0])
+	x, left := s.solveAnew(residuals, replaced)
+	splines, lefts := [][]float64{x}, [][]float64{left}
+	change := s.times(s.values, x)
+	if e.Correction.Axes() != nil {
+		own := s.values.applyTo(e.env.Machine, e.Correction)
+		l.own = s.split(own)
+		if replaced != nil {
+			floats.Sub(change, own)
+		}
 	}
-	s.fillMisfits(l, splines, lefts)
+	l.changes = append(l.changes, s.split(change))
+	for _, of := range e.sources()[1:] {
+		x, left := s.Solve(s.rightSide(of), settled)
+		splines, lefts = append(splines, x), append(lefts, left)
+		l.changes = append(l.changes, s.split(s.times(s.values, x)))
+	}
+	s.fillMisfits(l, splines, lefts, replaced)
 	l.fit = e.fitParameters(l.misfits, l.observed, l.firstObserved)
-	spline, left := l.fit.combine(splines), l.fit.combine(lefts)
-	l.unresolved = s.unresolved(left, l)
-	l.field = func(x [][]float64) [][]float64 { return s.split(s.changeAt(x).Times(spline)) }
-	if e.NeedsData() {
+	x, left = l.fit.combine(splines), l.fit.combine(lefts)
+	l.unresolved, l.correction = s.unresolved(left, l), on.splines(x)
+	l.field = func(at [][]float64) [][]float64 { return e.split(e.change(e.valueRows(at), l.correction, replaced)) }
+	switch {
+	case e.NeedsData():
 		l.undetermined = s.posteriorVariance(l.weights)
-	} else {
+	case replaced == nil:
 		l.faults = s.imbalance(left)
 		s.findNullDirection(l)
+	default:
+		l.kept = floats.Norm(left, 2) / floats.Norm(residuals, 2)
 	}
-	const perRow, perEntry = 40_000, 200 // operations to make it
+	const perRow, perEntry = 40_000, 400 // operations to make it
 	e.env.Count(s.Operations + perRow*s.Rows + perEntry*s.Entries())
 	return l
 }
 
 // fillMisfits finds the rows that determine the parameters. If the problem is
 // complete without its observations, they alone do, and are no part of the system.
-func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64) {
+func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64, replaced pde.Correction) {
 	l.misfits = lefts
 	if i := slices.IndexFunc(s.sets, func(set rowSet) bool { return set.block != nil && set.block.Kind == pde.Observed }); i >= 0 {
 		l.observed, l.firstObserved = &s.sets[i], s.sets[i].first
@@ -166,12 +213,12 @@ func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64) {
 	if l.observed == nil {
 		return
 	}
-	matrix := s.space.matrix(s.env.Machine, l.observed.rows)
 	l.misfits = nil
 	for k, of := range s.sources() {
 		misfit := l.observed.appendTo(nil, of)
-		floats.Add(misfit, matrix.Times(splines[k]))
+		floats.Add(misfit, s.change(l.observed.rows, s.space.splines(splines[k]), replaced))
 		l.misfits = append(l.misfits, misfit)
+		replaced = nil // by the response to the residual alone
 	}
 }
 

@@ -11,75 +11,113 @@ import (
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
+	"github.com/aas-pinn/aas/models/spline"
 )
 
 // mesh is the edges of the cells along each coordinate.
 type mesh [][]float64
 
-// cellBudget returns how many cells resolve the residual of the network, as far as time and rounding allow.
-func (e *estimator) cellBudget() float64 {
-	const perWeight, least, onLine = 2, 1024, 2048
-	dim, unknowns, order := e.Domain.Dim(), float64(len(e.Unknowns)), 1
-	for _, d := range slices.Concat(e.linearizers[e.Interior()].Derivatives...) {
-		order = max(order, d.Order(dim))
-	}
-	free := floats.Count(func(gain float64) bool { return gain == 1 }, e.Gain)
-	wanted := max(least, perWeight*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
-	switch {
-	case dim == 1:
-		wanted = onLine
-	case free < dim: // a thin coordinate has one cell
-		wanted = 4 * math.Pow(wanted, float64(free)/float64(dim))
-	}
-	affordable := []float64{1: 16384, 2: 16384, 3: 6000}[dim] / math.Pow(unknowns, 1.4)
-	// The matrix has a condition of about (cells along an axis)^order.
-	condition := 2e6
-	if e.NeedsData() { // the prior alone holds some directions
-		condition = 1e4
-	}
-	return min(wanted, affordable, math.Pow(condition, float64(free)/float64(order)))
-}
-
-// fitMesh returns about that many cells, finest where the residual bends most.
-func (e *estimator) fitMesh(cells float64) mesh {
-	const rounds, leastCells = 4, 8
-	d := e.Domain
-	var free []int // the coordinates that are not thin
-	m := make(mesh, d.Dim())
-	for c := range m {
-		m[c] = []float64{d.Min[c], d.Max[c]}
+// freeAxes lists the coordinates that are not thin. A thin one has a single cell.
+func (e *estimator) freeAxes() (free []int) {
+	for c := range e.Domain.Dim() {
 		if !e.Thin(c) {
 			free = append(free, c)
 		}
+	}
+	return free
+}
+
+const leastCells = 8 // along a free axis
+
+// fitMesh returns about that many cells, finest where the residual bends most.
+func (e *estimator) fitMesh(cells float64) mesh {
+	const rounds, convergence, evenShare = 4, 2.5, 1.0 / 3
+	d, free := e.Domain, e.freeAxes()
+	m := make(mesh, d.Dim())
+	for c := range m {
+		m[c] = []float64{d.Min[c], d.Max[c]}
 	}
 	even := math.Pow(cells, 1/float64(len(free)))
 	for _, c := range free {
 		m[c] = floats.Span(make([]float64, max(leastCells, int(even))+1), d.Min[c], d.Max[c])
 	}
 	for round := range rounds {
-		needs, totals := make([][]float64, len(free)), make([]float64, len(free))
-		for k, c := range free {
-			needs[k] = e.cellsNeeded(m, c, uint64(round))
-			totals[k] = floats.Sum(needs[k])
-		}
-		if !(floats.Min(totals) > 0) || !numeric.AllFinite(totals) {
-			break
-		}
+		needs, totals := e.needs(m, convergence, uint64(round))
 		typical := stat.GeometricMean(totals, nil)
 		for k, c := range free {
-			count := even * totals[k] / typical
-			m[c] = regrade(m[c], needs[k], max(leastCells, int(min(max(count, even/2), 2*even))))
+			for slab, need := range needs[k] {
+				needs[k][slab] = (1-evenShare)*need/totals[k] + evenShare*(m[c][slab+1]-m[c][slab])/d.Width(c)
+			}
+			count := even * min(max(totals[k]/typical, 0.5), 2)
+			m[c] = regrade(m[c], needs[k], max(leastCells, int(count)))
 		}
 	}
 	return m
 }
 
+// refine returns a mesh with that many times the cells. They go where the residual bends most, and no cell grows much.
+func (e *estimator) refine(m mesh, growth float64) mesh {
+	const convergence, leastShare = 5, 0.8
+	needs, totals := e.needs(m, convergence, 0)
+	parts := graph.Columns(len(needs), 0)
+	// The factor on the needs rises until they ask for enough cells.
+	for factor, cells := 0.1/floats.Max(totals), 0.0; cells < growth*float64(m.cells()); factor *= 1.02 {
+		cells = 1
+		for k, c := range e.freeAxes() {
+			parts[k] = parts[k][:0]
+			for _, need := range needs[k] {
+				parts[k] = append(parts[k], max(leastShare, factor*need))
+			}
+			limitGrading(m[c], parts[k])
+			cells *= floats.Sum(parts[k])
+		}
+	}
+	refined := slices.Clone(m)
+	for k, c := range e.freeAxes() {
+		refined[c] = regrade(m[c], parts[k], max(leastCells, int(math.Round(floats.Sum(parts[k])))))
+	}
+	return refined
+}
+
+// limitGrading raises the numbers of parts of some slabs, until no cell is much wider than its neighbour.
+func limitGrading(edges, parts []float64) {
+	const slope = 0.2 // of the width along the axis
+	follow := func(slab, neighbour int) {
+		width, other := edges[slab+1]-edges[slab], edges[neighbour+1]-edges[neighbour]
+		parts[slab] = max(parts[slab], width/(other/parts[neighbour]+slope*(width+other)/2))
+	}
+	for slab := 1; slab < len(parts); slab++ {
+		follow(slab, slab-1)
+	}
+	for slab := len(parts) - 2; slab >= 0; slab-- {
+		follow(slab, slab+1)
+	}
+}
+
+// needs returns cellsNeeded for each free axis, smoothed, and their sums. All are equal if the residual shows none.
+func (e *estimator) needs(m mesh, convergence float64, seed uint64) (needs [][]float64, totals []float64) {
+	for _, c := range e.freeAxes() {
+		raw := e.cellsNeeded(m, c, convergence, seed)
+		smooth := make([]float64, len(raw))
+		for slab, need := range raw {
+			smooth[slab] = (raw[max(slab-1, 0)] + 2*need + raw[min(slab+1, len(raw)-1)]) / 4
+		}
+		needs, totals = append(needs, smooth), append(totals, floats.Sum(smooth))
+	}
+	if floats.Min(totals) > 0 && numeric.AllFinite(totals) {
+		return needs, totals
+	}
+	for k := range needs {
+		needs[k], totals[k] = slices.Repeat([]float64{1}, len(needs[k])), float64(len(needs[k]))
+	}
+	return needs, totals
+}
+
 // cellsNeeded returns into how many cells, up to a common factor, each slab along
 // c should be cut so that all hold the same part of the residual's second difference.
-func (e *estimator) cellsNeeded(m mesh, c int, seed uint64) []float64 {
-	const convergence = 2.5 // the power of the width by which a slab's part shrinks
+func (e *estimator) cellsNeeded(m mesh, c int, convergence float64, seed uint64) []float64 {
 	edges := m[c]
-	x := m.spread(max(2048, 2*len(edges)), seed)
+	x := m.spread(max(2048, 2*len(edges), m.cells()/2), seed)
 	for k := range x {
 		x[k] = append(x[k], e.landmarks[k]...)
 	}
@@ -90,7 +128,7 @@ func (e *estimator) cellsNeeded(m mesh, c int, seed uint64) []float64 {
 		stencil[k] = slices.Repeat(x[k], 3)
 	}
 	for i, position := range x[c] {
-		slabs[i] = cellAt(edges, position)
+		slabs[i] = spline.CellAt(edges, position)
 		reach := (edges[slabs[i]+1] - edges[slabs[i]]) / 3
 		stencil[c][n+i] = max(position-reach, edges[0])
 		stencil[c][2*n+i] = min(position+reach, edges[len(edges)-1])
@@ -125,15 +163,10 @@ func (e *estimator) inside(x [][]float64) []bool {
 	return inside
 }
 
-// regrade returns that many cells, which share the needs equally once a third of those is spread evenly.
+// regrade returns that many cells, which share the needs of the slabs equally.
 func regrade(edges, needs []float64, cells int) []float64 {
-	const even = 1.0 / 3
-	length, total := edges[len(edges)-1]-edges[0], floats.Sum(needs)
 	reached := make([]float64, len(edges))
-	for slab, need := range needs {
-		smooth := (needs[max(slab-1, 0)] + 2*need + needs[min(slab+1, len(needs)-1)]) / 4
-		reached[slab+1] = reached[slab] + (1-even)*smooth/total + even*(edges[slab+1]-edges[slab])/length
-	}
+	floats.CumSum(reached[1:], needs)
 	var place interp.PiecewiseLinear
 	if place.Fit(reached, edges) != nil {
 		return edges
@@ -142,7 +175,16 @@ func regrade(edges, needs []float64, cells int) []float64 {
 	for i, share := range graded {
 		graded[i] = place.Predict(share)
 	}
+	graded[0], graded[cells] = edges[0], edges[len(edges)-1] // to the last bit
 	return graded
+}
+
+func (m mesh) cells() int {
+	cells := 1
+	for _, edges := range m {
+		cells *= len(edges) - 1
+	}
+	return cells
 }
 
 // spread returns n points of the box, as many in one cell as in another.
@@ -160,7 +202,7 @@ func (m mesh) spread(n int, seed uint64) [][]float64 {
 
 // widthAt returns the width along c of the cell that holds x.
 func (m mesh) widthAt(c int, x float64) float64 {
-	cell := cellAt(m[c], x)
+	cell := spline.CellAt(m[c], x)
 	return m[c][cell+1] - m[c][cell]
 }
 

@@ -3,6 +3,7 @@ package evaluate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -129,6 +130,9 @@ func (m *Monitor) Record(seconds, estimate float64, endOfStage bool) error {
 }
 
 func (m *Monitor) snapshot(x [][]float64) {
+	if slices.Contains(m.Snapshots.Columns[0], float64(m.trainer.Steps)) {
+		return
+	}
 	picks := rand.New(rand.NewPCG(0, 0)).Perm(len(x[0]))
 	for _, i := range picks[:min(len(picks), snapshotPoints)] {
 		m.Snapshots.Columns[0] = append(m.Snapshots.Columns[0], float64(m.trainer.Steps))

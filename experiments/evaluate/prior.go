@@ -71,8 +71,8 @@ func (s *splineSystem) posteriorVariance(weights []float64) []float64 {
 		for _, set := range s.sets {
 			floats.Scale(set.noise, b[set.first:][:set.count()])
 		}
-		x, _ := s.Solve(b)
-		for j, change := range s.split(s.unknowns.Times(x)) {
+		x, _ := s.Solve(b, settled)
+		for j, change := range s.split(s.times(s.values, x)) {
 			variances[j] += meanSquare(withoutFreedom(s.Problem, j, s.interior, change), weights) / draws
 		}
 	}

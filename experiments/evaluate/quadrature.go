@@ -6,9 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 
-	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/spline"
 )
 
 // quadrature is points with weights that add up to 1.
@@ -17,23 +17,57 @@ type quadrature struct {
 	weights []float64
 }
 
-// gauss returns the Gauss–Legendre points of every cell that lie in the domain.
-func (m mesh) gauss(d *domain.Domain) quadrature {
+// gauss returns Gauss–Legendre points that lie in the domain. The same places repeat at each time.
+func (s *space) gauss(d *domain.Domain) quadrature {
 	q := quadrature{weights: []float64{1}}
-	for _, edges := range m {
-		order := []int{1: 4, 2: 3, 3: 2}[len(m)]
-		if len(edges) == 2 {
-			order = 5
+	for c, a := range s.axes {
+		q = q.times(s.rule(a, 0, a.Cells(), false))
+		if c+1 == d.Space() && !d.IsBox() {
+			q = s.withinShapes(q, d)
 		}
-		nodes, weights := make([]float64, order*(len(edges)-1)), make([]float64, order*(len(edges)-1))
-		for cell := range len(edges) - 1 {
-			quad.Legendre{}.FixedLocations(nodes[cell*order:][:order], weights[cell*order:][:order], edges[cell], edges[cell+1])
-		}
-		q = q.times(nodes, weights)
 	}
-	kept := d.Keep(q.x, q.weights)
-	q.x, q.weights = graph.Resize(q.x, len(m), kept), q.weights[:kept]
 	floats.Scale(1/floats.Sum(q.weights), q.weights)
+	return q
+}
+
+// rule returns points for some cells of an axis. Splines of a high degree need more
+// where the domain ends, since only one side holds them there.
+func (s *space) rule(a *spline.Axis, first, end int, cut bool) (nodes, weights []float64) {
+	for cell := first; cell < end; cell++ {
+		n := []int{1: 4, 2: 3, 3: 2}[len(s.axes)]
+		switch {
+		case a.Cells() == 1:
+			n = a.Degree + 1
+		case cut || !a.Periodic && (cell == 0 || cell == a.Cells()-1):
+			n = max(n, a.Degree-1)
+		}
+		nodes, weights = append(nodes, make([]float64, n)...), append(weights, make([]float64, n)...)
+		quad.Legendre{}.FixedLocations(nodes[len(nodes)-n:], weights[len(nodes)-n:], a.Edges[cell], a.Edges[cell+1])
+	}
+	return nodes, weights
+}
+
+// withinShapes keeps those of the points of space that lie in the domain, after giving more to each cell that a shape cuts.
+func (s *space) withinShapes(box quadrature, d *domain.Domain) quadrature {
+	q := quadrature{x: make([][]float64, len(box.x))}
+	for _, points := range (&space{axes: s.axes[:len(box.x)], strides: s.strides, columns: s.columns}).byCell(box.x) {
+		plain, dense, probes := quadrature{weights: []float64{1}}, quadrature{weights: []float64{1}}, quadrature{weights: []float64{1}}
+		for c, column := range box.x {
+			a := s.axes[c]
+			cell := spline.CellAt(a.Edges, column[points[0]])
+			plain = plain.times(s.rule(a, cell, cell+1, false))
+			dense = dense.times(s.rule(a, cell, cell+1, true))
+			probes = probes.times(floats.Span(make([]float64, 3), a.Edges[cell], a.Edges[cell+1]), make([]float64, 3))
+		}
+		if probed := len(probes.weights); d.Keep(probes.x) < probed {
+			plain = dense
+		}
+		kept := d.Keep(plain.x, plain.weights)
+		for c, column := range plain.x {
+			q.x[c] = append(q.x[c], column[:kept]...)
+		}
+		q.weights = append(q.weights, plain.weights[:kept]...)
+	}
 	return q
 }
 
@@ -57,6 +91,9 @@ func (q quadrature) times(nodes, weights []float64) quadrature {
 func (s *space) onSurface(b *pde.Block) quadrature {
 	dim := len(s.axes)
 	drawn, perCell := []int{1: 16, 2: 1 << 14, 3: 1 << 16}[dim], []int{1: 1, 2: 12, 3: 24}[dim]
+	if dim == 3 {
+		drawn = max(drawn, 16*s.mesh().cells())
+	}
 	in := b.Draw(domain.Seed(0, "estimate"), drawn)
 	q := quadrature{x: make([][]float64, len(in))}
 	for _, points := range s.byCell(in) {

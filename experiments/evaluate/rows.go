@@ -3,6 +3,7 @@ package evaluate
 import (
 	"math"
 
+	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -55,6 +56,31 @@ func (r rows) appendTo(b []float64, of source) []float64 {
 		}
 	}
 	return b
+}
+
+// applyTo returns the value in each row of some splines, which stand for a change of the outputs.
+func (r rows) applyTo(m *machine.Machine, splines pde.Correction) []float64 {
+	const chunk = 512
+	n := len(r.x[0])
+	result := make([]float64, r.count())
+	m.Do((n+chunk-1)/chunk, func(_, task int) {
+		first, end := task*chunk, min((task+1)*chunk, n)
+		x, values := make([][]float64, len(splines.Axes())), make([]float64, end-first)
+		for c := range x {
+			x[c] = r.x[c][first:end]
+		}
+		for t, term := range r.terms {
+			for k, d := range term.Derivatives {
+				splines[d.Unknown].Evaluate(d.Orders, x, values)
+				for i := first; i < end; i++ {
+					if coefficient := r.factor(t, i) * term.Coefficients[k][i]; numeric.Finite(coefficient) {
+						result[t*n+i] += coefficient * values[i-first]
+					}
+				}
+			}
+		}
+	})
+	return result
 }
 
 // weighted returns a block's rows, each over its term's size.

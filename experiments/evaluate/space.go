@@ -8,32 +8,12 @@ import (
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/spline"
 )
-
-// spaceOn returns splines of a degree that is a few above the order of the problem.
-func (e *estimator) spaceOn(m mesh) *space {
-	var axes []*axis
-	for c, edges := range m {
-		order := 1
-		for _, l := range e.linearizers {
-			for _, d := range slices.Concat(l.Derivatives...) {
-				if l.Kind != pde.Prior {
-					order = max(order, d.Orders[c])
-				}
-			}
-		}
-		degree := order + []int{1: 4, 2: 2, 3: 2}[len(m)]
-		if e.Domain.Periodic[c] { // no function may meet itself
-			degree = min(degree, len(edges)-2)
-		}
-		axes = append(axes, newAxis(edges, max(degree, order), e.Domain.Periodic[c]))
-	}
-	return newSpace(axes, len(e.Unknowns))
-}
 
 // space is the products of the axes' functions, for each unknown.
 type space struct {
-	axes     []*axis
+	axes     []*spline.Axis
 	unknowns int
 	strides  []int // of each axis among the columns; the unknowns run fastest
 	columns  int
@@ -41,28 +21,58 @@ type space struct {
 }
 
 // newSpace lets the axis with the most functions run slowest, which keeps the band of the normal equations narrow.
-func newSpace(axes []*axis, unknowns int) *space {
+func newSpace(axes []*spline.Axis, unknowns int) *space {
 	s := &space{axes: axes, unknowns: unknowns, strides: make([]int, len(axes)), columns: unknowns, local: 1}
-	for _, a := range slices.SortedStableFunc(slices.Values(axes), func(a, b *axis) int { return a.functions() - b.functions() }) {
+	for _, a := range slices.SortedStableFunc(slices.Values(axes), func(a, b *spline.Axis) int { return a.Functions() - b.Functions() }) {
 		s.strides[slices.Index(axes, a)] = s.columns
-		s.columns *= a.functions()
-		s.local *= a.degree + 1
+		s.columns *= a.Functions()
+		s.local *= a.Degree + 1
 	}
 	return s
 }
 
+func (s *space) mesh() (m mesh) {
+	for _, a := range s.axes {
+		m = append(m, a.Edges)
+	}
+	return m
+}
+
+// splines returns each unknown's spline, given a coefficient for each column.
+func (s *space) splines(x []float64) pde.Correction {
+	columns := []int{0}
+	for c, a := range s.axes {
+		spread := make([]int, 0, len(columns)*a.Functions())
+		for _, column := range columns {
+			for k := range a.Functions() {
+				spread = append(spread, column+k*s.strides[c])
+			}
+		}
+		columns = spread
+	}
+	all := make(pde.Correction, s.unknowns)
+	for j := range all {
+		all[j] = spline.Spline{Axes: s.axes, Coefficients: make([]float64, len(columns))}
+		for i, column := range columns {
+			all[j].Coefficients[i] = x[column+j]
+		}
+	}
+	return all
+}
+
 // byCell groups the indices of points by the cell that holds them.
 func (s *space) byCell(x [][]float64) (groups [][]int) {
-	groupOf := map[int]int{}
+	groupOf := make([]int, s.columns) // by the first column of a cell, counted from 1
 	for i := range x[0] {
 		cell := 0
 		for c, a := range s.axes {
-			cell += s.strides[c] * a.cellAt(x[c][i])
+			cell += s.strides[c] * spline.CellAt(a.Edges, x[c][i])
 		}
-		g, seen := groupOf[cell]
-		if !seen {
-			g, groupOf[cell], groups = len(groups), len(groups), append(groups, nil)
+		if groupOf[cell] == 0 {
+			groups = append(groups, nil)
+			groupOf[cell] = len(groups)
 		}
+		g := groupOf[cell] - 1
 		groups[g] = append(groups[g], i)
 	}
 	return groups
@@ -75,10 +85,10 @@ func (s *space) columnsOn(cells []int) []int {
 		columns[j] = j
 	}
 	for c, a := range s.axes {
-		spread := make([]int, 0, len(columns)*(a.degree+1))
+		spread := make([]int, 0, len(columns)*(a.Degree+1))
 		for _, column := range columns {
-			for k := range a.degree + 1 {
-				spread = append(spread, column+s.strides[c]*((cells[c]+k)%a.functions()))
+			for k := range a.Degree + 1 {
+				spread = append(spread, column+s.strides[c]*((cells[c]+k)%a.Functions()))
 			}
 		}
 		columns = spread
@@ -89,20 +99,21 @@ func (s *space) columnsOn(cells []int) []int {
 // matrix applies some terms to every function. Each set has a row for every point of one term after another.
 func (s *space) matrix(m *machine.Machine, sets ...rows) *linear.Sparse {
 	const pieces = 16
-	a := &linear.Sparse{Columns: s.columns}
+	var all []linear.Patch
+	count := 0
 	for _, set := range sets {
 		groups := s.byCell(set.x)
 		patches := make([]linear.Patch, len(groups))
 		m.Do(pieces, func(_, piece int) {
-			w := s.newPatchWriter(set, a.Rows)
+			w := s.newPatchWriter(set, count)
 			for g := piece; g < len(groups); g += pieces {
 				patches[g] = w.write(groups[g])
 			}
 		})
-		a.Patches = append(a.Patches, patches...)
-		a.Rows += set.count()
+		all = append(all, patches...)
+		count += set.count()
 	}
-	return a
+	return linear.NewSparse(m, count, s.columns, all)
 }
 
 // patchWriter makes the rows of a set, one cell at a time.
@@ -118,7 +129,7 @@ type patchWriter struct {
 func (s *space) newPatchWriter(set rows, firstRow int) *patchWriter {
 	w := &patchWriter{space: s, rows: set, firstRow: firstRow, cells: make([]int, len(s.axes)), product: make([]float64, s.local)}
 	for c, a := range s.axes {
-		w.values = append(w.values, graph.Columns(1+highestOrder(set.terms, c), a.degree+1))
+		w.values = append(w.values, graph.Columns(1+highestOrder(set.terms, c), a.Degree+1))
 	}
 	return w
 }
@@ -134,13 +145,15 @@ func highestOrder(terms []pde.Linearized, c int) (order int) {
 
 func (w *patchWriter) write(points []int) linear.Patch {
 	for c, a := range w.axes {
-		w.cells[c] = a.cellAt(w.x[c][points[0]])
+		w.cells[c] = spline.CellAt(a.Edges, w.x[c][points[0]])
 	}
 	p := linear.Patch{Columns: w.columnsOn(w.cells), Rows: make([]int, 0, len(points)*len(w.terms))}
 	p.Values = make([]float64, cap(p.Rows)*len(p.Columns))
 	for _, i := range points {
 		for c, a := range w.axes {
-			a.evaluate(w.cells[c], w.x[c][i], w.values[c])
+			for order, values := range w.values[c] {
+				a.Evaluate(w.cells[c], w.x[c][i], order, values)
+			}
 		}
 		for t, term := range w.terms {
 			row := p.Row(len(p.Rows))

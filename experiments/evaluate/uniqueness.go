@@ -15,7 +15,8 @@ import (
 // residuals notice least. It returns its size over theirs, and the unknown that it changes most.
 func (s *splineSystem) amplification() (ratio float64, unknown int) {
 	const iterations = 3
-	change := normals(s.unknowns.Rows, rand.New(rand.NewPCG(0, 0)))
+	values := s.space.matrix(s.env.Machine, s.values)
+	change := normals(values.Rows, rand.New(rand.NewPCG(0, 0)))
 	scales := s.outputScales()
 	var x []float64
 	sizes := make([]float64, len(s.Unknowns))
@@ -25,9 +26,9 @@ func (s *splineSystem) amplification() (ratio float64, unknown int) {
 			floats.Mul(column, s.interior.weights)
 			floats.Scale(1/(unit*unit), column)
 		}
-		x = s.Invert(s.unknowns.TransposeTimes(change))
+		x = s.Invert(values.TransposeTimes(change))
 		floats.Scale(1/floats.Norm(x, 2), x)
-		change = s.unknowns.Times(x)
+		change = values.Times(x)
 	}
 	for j, column := range s.split(change) {
 		sizes[j] = math.Sqrt(meanSquare(column, s.interior.weights)) / (scales[j] * s.amplitude(j))
@@ -43,7 +44,7 @@ func (s *splineSystem) findNullDirection(l *linearized) {
 	if !(fine > suspicious) {
 		return
 	}
-	if coarser := s.newSplineSystem(s.mesh.coarser()); coarser != nil && fine < rounding {
+	if coarser := s.newSplineSystem(s.spaceOn(s.mesh.coarser(), lowDegree)); coarser != nil && fine < rounding {
 		coarse, _ := coarser.amplification()
 		s.Operations += coarser.Operations
 		if fine < growth*coarse {
@@ -73,7 +74,11 @@ func (s *splineSystem) imbalance(left []float64) []string {
 		floats.DivTo(leftover, left[t*n:][:n], set.factors[t])
 		mean := stat.Mean(leftover, set.weights)
 		whole := math.Sqrt(meanSquare(set.terms[t].Residual, set.weights))
-		steady := math.Abs(mean) > 0.9*math.Sqrt(meanSquare(leftover, set.weights))
+		// Least squares leaves less where a row weighs more.
+		for i, factor := range set.factors[t] {
+			leftover[i] *= factor * factor / set.weights[i]
+		}
+		steady := math.Abs(stat.Mean(leftover, set.weights)) > 0.9*math.Sqrt(meanSquare(leftover, set.weights))
 		if free && steady && math.Abs(mean) > max(dominant*whole, noticeable*s.sizes[s.Interior()][t]) {
 			return []string{fmt.Sprintf("the problem has no solution: the sources in %q do not balance the fluxes through the boundary, which leaves it off by %.2g on average", term.Value, math.Abs(mean))}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/spline"
 )
 
 // yardstick returns the variation of an unknown once it is corrected. An unknown that is
@@ -46,9 +47,14 @@ func (e *estimator) constantServes(unknown int) bool {
 	flat := slices.Clone(e.Weights)
 	e.Network.Rescale(flat, unknown, 0, (e.extents[unknown].Mean-e.Offset[unknown])/e.Amplitude[unknown])
 	var own, flattened float64
+	correction := slices.Clone(e.Correction)
 	for _, b := range e.Blocks {
 		in := b.Draw(0, points)
+		if correction != nil {
+			e.Correction[unknown] = spline.Spline{}
+		}
 		changed := pde.Evaluate(e.executor, e.residuals[b], flat, in)
+		copy(e.Correction, correction)
 		for t, residuals := range e.run(e.residuals[b], in) {
 			own = math.Hypot(own, numeric.RMS(residuals)/e.sizes[b][t])
 			flattened = math.Hypot(flattened, numeric.RMS(changed[t])/e.sizes[b][t])

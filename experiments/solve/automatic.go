@@ -3,6 +3,7 @@ package solve
 import (
 	"math"
 
+	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/pde"
@@ -12,7 +13,8 @@ import (
 //
 // SOAP finds the rough solution, and a second-order method refines it. Now and
 // then the plan reviews that stage. The loss tells when an estimate is worth its
-// cost, and when the network has given what it can and must grow.
+// cost, and when the network has given what it can and must grow. In one or two dimensions the
+// estimated error of a network that is nearly right is added to it as a correction.
 type automatic struct {
 	*Solver
 	width   int
@@ -32,6 +34,7 @@ type automatic struct {
 	halved   mark    // the last estimate that halved the one noted before
 	best     float64
 	bestOnes pde.Tensors
+	attempt  attempt
 
 	granted struct{ effort, tolerance float64 } // as the options last had them
 }
@@ -55,7 +58,7 @@ func newAutomatic(s *Solver) *automatic {
 
 func (a *automatic) horizon() train.Horizon {
 	const ticks = 8000 // over which a sampler's schedules play out; the run may go on
-	return train.Horizon{Ticks: ticks, Points: mostPoints}
+	return train.Horizon{Ticks: ticks, Points: mostPoints, Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
 }
 
 func (a *automatic) start() error { return a.enter(a.task.Start == nil) }
@@ -84,16 +87,25 @@ func (a *automatic) reviewDue() bool {
 func (a *automatic) rowDue() bool {
 	const growth = 1.05 // of the steps from one row to the next
 	t := a.Trainer
-	if a.roughly {
+	switch {
+	case a.correcting():
+		return false
+	case a.roughly:
 		return t.InStage%200 == 0
 	}
 	steps := a.Monitor.Metrics.Column("step")
 	return a.reviewDue() && (len(steps) == 0 || float64(t.Steps) > growth*steps[len(steps)-1])
 }
 
-func (a *automatic) stepped(stop string) (next func() error, err error) {
-	const overfit = 5 // the loss on fresh points over that on points just trained on
+func (a *automatic) step() (next func() error, err error) {
+	if a.correcting() {
+		return a.correct()
+	}
 	t := a.Trainer
+	stop, err := t.Step()
+	if err != nil {
+		return nil, err
+	}
 	if (t.InStage-1)%t.Needs.StepsPerDraw == 0 && (!a.roughly || t.InStage > t.Stage.Common().Steps*9/10) {
 		a.logLosses += math.Log(t.Loss)
 		a.draws++
@@ -102,7 +114,6 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 	if stop == "" && !a.reviewDue() && !lastStep {
 		return nil, nil
 	}
-	cornered := stop != "" && !a.roughly && !a.canGrow() && t.InStage < a.leastSteps()
 	rootLoss := math.Sqrt(t.Loss)
 	if a.draws > 0 {
 		rootLoss = math.Exp(a.logLosses / float64(2*a.draws))
@@ -117,10 +128,21 @@ func (a *automatic) stepped(stop string) (next func() error, err error) {
 	if stop == "" && !a.spent() && !a.estimateDue(rootLoss) {
 		return nil, nil
 	}
+	return a.decide(stop, rootLoss)
+}
+
+// decide estimates the network's error, and ends the run, corrects the network or changes the stage. Stop is why that cannot go on, if so.
+func (a *automatic) decide(stop string, rootLoss float64) (next func() error, err error) {
+	const overfit = 5 // the loss on fresh points over that on points just trained on
+	t := a.Trainer
 	estimate, err := a.review(rootLoss)
 	if err != nil {
 		return nil, err
 	}
+	if a.reasonToRest(estimate) == "" && a.worthCorrecting(estimate) {
+		return a.beginAttempt(estimate, stop, rootLoss), nil
+	}
+	cornered := stop != "" && !a.roughly && !a.canGrow() && t.InStage < a.leastSteps()
 	if why := a.reasonToEnd(estimate, cornered); why != "" {
 		a.endStage(why)
 		return nil, a.end()
@@ -134,7 +156,7 @@ func (a *automatic) reopen() error {
 	a.granted.effort, a.granted.tolerance = a.task.Effort, a.task.Tolerance
 	if a.finished && more && a.last.value > a.task.Tolerance && !a.spent() {
 		a.finished, a.goal = false, a.task.Tolerance
-		if a.roughly {
+		if a.roughly && !a.correcting() {
 			return a.enter(false)
 		}
 	}
@@ -143,6 +165,9 @@ func (a *automatic) reopen() error {
 
 func (a *automatic) progress(p *Progress) {
 	p.Share, p.Estimate = float64(a.work)/a.budget(), a.last.value
+	if a.correcting() {
+		p.Optimizer = "correction"
+	}
 }
 
 func (a *automatic) Persist(s state.Store) {
@@ -161,6 +186,7 @@ func (a *automatic) Persist(s state.Store) {
 	a.halved.persist(s.In("halved"))
 	s.Float("best", &a.best)
 	a.bestOnes.Persist(s.In("best"))
+	a.attempt.persist(s.In("attempt"))
 	s.Float("effort", &a.granted.effort)
 	s.Float("tolerance", &a.granted.tolerance)
 	if s.Restoring() {

@@ -23,6 +23,7 @@ func (r *recipe) horizon() (h train.Horizon) {
 		h.Ticks += (stage.Common().Steps + needs.StepsPerDraw - 1) / needs.StepsPerDraw * needs.TicksPerDraw
 		h.Points = max(h.Points, stage.Common().Points)
 	}
+	h.Correctable = r.task.Correction == "auto" && r.task.Problem.Spans(r.task.Start)
 	return h
 }
 
@@ -49,8 +50,12 @@ func (r *recipe) enter(stage, earlier int) error {
 	return r.Trainer.Begin(optim.WithSteps(options, options.Common().Steps-earlier))
 }
 
-func (r *recipe) stepped(stop string) (next func() error, err error) {
+func (r *recipe) step() (next func() error, err error) {
 	t := r.Trainer
+	stop, err := t.Step()
+	if err != nil {
+		return nil, err
+	}
 	if stop == "" && t.InStage >= t.Stage.Common().Steps {
 		stop = "it took all its steps"
 	}

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -28,36 +29,39 @@ func (a *automatic) slowed(rootLoss float64) bool {
 func (a *automatic) estimateDue(rootLoss float64) bool {
 	const hopeful, routine = 5, 15
 	since := a.work - a.last.at
-	if a.perLoss*rootLoss <= a.goal {
+	if a.perLoss*rootLoss <= max(a.goal, a.correctionGoal()) {
 		return since > hopeful*a.cost
 	}
 	return since > routine*a.cost && since > a.work/3
 }
 
-// review estimates the error, and keeps the best solution.
+// review estimates the network's error, and relates it to the loss.
 func (a *automatic) review(rootLoss float64) (*evaluate.Estimate, error) {
-	const besideNoise = 0.1 // what is worth reducing, beside the error that the observations leave
 	before := a.work
 	estimate, err := a.estimate()
 	if err != nil {
 		return nil, err
 	}
-	largest := estimate.Largest()
-	a.last, a.cost = mark{largest, a.work}, a.work-before
-	a.perLoss, a.goal = estimate.Reducible/rootLoss, max(a.task.Tolerance, besideNoise*estimate.Open)
+	a.cost, a.perLoss = a.work-before, estimate.Reducible/rootLoss
 	if estimate.Reducible < a.halved.value/2 {
 		a.halved = mark{estimate.Reducible, a.work}
 	}
-	if largest < a.best {
-		a.best, a.bestOnes = largest, a.Trainer.Model.Tensors(a.Trainer.Weights)
-	}
+	a.note(estimate)
 	return estimate, nil
 }
 
-// reasonToEnd returns why the run ends, if it does. It is cornered if a new optimizer soon gave up, and the network cannot grow.
-func (a *automatic) reasonToEnd(estimate *evaluate.Estimate, cornered bool) string {
-	// A run is stuck if three quarters of its work, and a tenth of its effort or a unit, have not halved the estimate.
-	fruitless := float64(a.work - a.halved.at)
+// note takes an estimate of the solution as it is, and keeps that if it is the best.
+func (a *automatic) note(estimate *evaluate.Estimate) {
+	const besideNoise = 0.1 // what is worth reducing, beside the error that the observations leave
+	largest := estimate.Largest()
+	a.last, a.goal = mark{largest, a.work}, max(a.task.Tolerance, besideNoise*estimate.Open)
+	if largest < a.best {
+		a.best, a.bestOnes = largest, a.Trainer.Model.Tensors(a.Trainer.Weights)
+	}
+}
+
+// reasonToRest returns why no more is asked of the run, if so.
+func (a *automatic) reasonToRest(estimate *evaluate.Estimate) string {
 	switch {
 	case estimate.Largest() <= a.task.Tolerance:
 		return "the estimate is within the tolerance"
@@ -65,6 +69,17 @@ func (a *automatic) reasonToEnd(estimate *evaluate.Estimate, cornered bool) stri
 		return "the observations allow no smaller error"
 	case a.spent():
 		return "the effort is spent"
+	}
+	return ""
+}
+
+// reasonToEnd returns why the run ends, if it does. It is cornered if a new optimizer soon gave up, and the network cannot grow.
+func (a *automatic) reasonToEnd(estimate *evaluate.Estimate, cornered bool) string {
+	// A run is stuck if three quarters of its work, and a tenth of its effort or a unit, have not halved the estimate.
+	fruitless := float64(a.work - a.halved.at)
+	switch {
+	case a.reasonToRest(estimate) != "":
+		return a.reasonToRest(estimate)
 	case cornered:
 		return "the loss is at a minimum or at rounding level"
 	case len(estimate.Faults) > 0 && !a.roughly && estimate.Reducible < evaluate.Unreliable && fruitless > 0.5*float64(a.work):
@@ -79,7 +94,7 @@ func (a *automatic) reasonToEnd(estimate *evaluate.Estimate, cornered bool) stri
 func (a *automatic) end() error {
 	const clearly = 1.3
 	if clearly*a.best < a.last.value {
-		if err := a.Trainer.Recall(a.bestOnes); err != nil {
+		if err := errors.Join(a.Trainer.Recall(a.bestOnes), a.Trainer.Model.SetCorrection(a.bestOnes)); err != nil {
 			return err
 		}
 		a.latest, a.last.value = nil, a.best
@@ -89,7 +104,6 @@ func (a *automatic) end() error {
 
 // change returns what enters the next stage, or nil if this one goes on. Stop is why it cannot, if so.
 func (a *automatic) change(estimate *evaluate.Estimate, stop string, overfits bool) func() error {
-	const rough = 0.1 // an error at which SOAP still helps
 	rescaled := a.rescale(estimate)
 	exhausted := stop != "" && !a.roughly
 	morePoints := exhausted && overfits && a.points() < mostPoints

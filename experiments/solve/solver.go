@@ -54,9 +54,8 @@ type plan interface {
 	horizon() train.Horizon
 	// start enters the first stage.
 	start() error
-	// stepped follows each step. Stop is why the optimizer can go no further, if so.
-	// If the stage has ended and the run has not, next enters another.
-	stepped(stop string) (next func() error, err error)
+	// step takes one step. If it then decides on a change, such as another stage, next makes it.
+	step() (next func() error, err error)
 	// reopen takes up what a restored run's options ask beyond those that it was saved with.
 	reopen() error
 	// rowDue tells whether the metrics should record the last step.
@@ -96,6 +95,9 @@ func New(task Task, machine *machine.Machine, backend graph.Backend, saved state
 			return nil, err
 		}
 	}
+	if isFormat2(saved) {
+		saved = s.fromFormat2(saved)
+	}
 	if err := state.Restore(s, saved); err != nil {
 		return nil, err
 	}
@@ -119,11 +121,16 @@ func (s *Solver) scaling(backend graph.Backend, saved state.Snapshot) (*pde.Scal
 	return scaling, nil
 }
 
-// adoptStart takes over the solution that From names. Which parameters are held is for this problem to say.
+// adoptStart takes over the solution that From names. Which parameters are held is for this
+// problem to say. A recipe keeps the correction as it is, while an automatic run makes its own.
 func (s *Solver) adoptStart() error {
 	t, from := s.Trainer, s.task.From
 	units := slices.Clone(t.Model.Unit)
-	if err := t.Adopt(s.task.Start, s.task.Network); err != nil {
+	err := t.Adopt(s.task.Start, s.task.Network)
+	if err == nil && !s.task.Automatic {
+		err = t.Model.SetCorrection(s.task.Start)
+	}
+	if err != nil {
 		return from.Errorf("cannot start from %s: %v", from.Value, err)
 	}
 	for i, unit := range units {
@@ -141,17 +148,13 @@ func (s *Solver) Done() bool { return s.finished }
 func (s *Solver) Step() error {
 	start := time.Now()
 	s.latest = nil
-	stop, err := s.Trainer.Step()
-	if err != nil {
-		return err
-	}
-	stages, due := len(s.stops), s.plan.rowDue()
-	next, err := s.plan.stepped(stop)
+	stages := len(s.stops)
+	next, err := s.plan.step()
 	if err != nil {
 		return err
 	}
 	ended := len(s.stops) > stages
-	if due || ended || s.latest != nil || s.Trainer.Steps == 1 {
+	if s.plan.rowDue() || ended || s.latest != nil || s.Trainer.Steps == 1 {
 		estimate := math.NaN()
 		if s.latest != nil {
 			estimate = s.latest.Largest()
@@ -186,21 +189,30 @@ func (s *Solver) finish() error {
 		}
 		values := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, t.Model.Interior().Draw(0, evenPoints))
 		t.Shift(j, -stat.Mean(values[j], nil))
-		s.latest = nil
 	}
 	return nil
 }
 
-// estimate returns the estimate for the weights as they are.
-func (s *Solver) estimate() (_ *evaluate.Estimate, err error) {
+// prepareEstimator makes one for the trainer's model, which changes when it grows.
+func (s *Solver) prepareEstimator() (err error) {
 	if s.estimatedFor != s.Trainer.Model {
-		if s.estimator, err = evaluate.NewEstimator(s.Trainer.Model, s.env); err != nil {
-			return nil, err
-		}
+		s.estimator, err = evaluate.NewEstimator(s.Trainer.Model, s.env)
 		s.estimatedFor = s.Trainer.Model
 	}
-	if s.latest == nil {
-		s.latest = s.estimator.Estimate(evaluate.SolutionOf(s.Trainer))
+	return err
+}
+
+// estimate returns the estimate for the solution as it is.
+func (s *Solver) estimate() (*evaluate.Estimate, error) {
+	if err := s.prepareEstimator(); err != nil {
+		return nil, err
+	}
+	switch solution := evaluate.SolutionOf(s.Trainer); {
+	case s.latest != nil:
+	case s.task.Automatic && solution.Correction.Axes() != nil:
+		s.latest = s.estimator.Check(solution)
+	default:
+		s.latest = s.estimator.Estimate(solution)
 	}
 	return s.latest, nil
 }
@@ -238,6 +250,11 @@ func (s *Solver) Persist(store state.Store) {
 	store.Float("seconds", &s.seconds)
 	s.plan.Persist(store)
 	s.Trainer.Persist(store)
+	correction := s.Trainer.Model.Correction.Tensors()
+	correction.Persist(store.In("correction"))
+	if store.Restoring() {
+		store.Fail(s.Trainer.Model.SetCorrection(correction))
+	}
 	s.Monitor.Persist(store.In("monitor"))
 	store.Int("work", &s.work)
 }

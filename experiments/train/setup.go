@@ -20,16 +20,17 @@ type Env struct {
 	Count   func(operations int) // told of the work that is done outside the backend
 }
 
-// Horizon is what the sampler is told of the training to come.
+// Horizon is what is known of the training to come.
 type Horizon struct {
-	Ticks  int // on its clock, at the end
-	Points int // the most that a step will ask for
+	Ticks       int  // on the sampler's clock, at the end
+	Points      int  // the most that a step will ask for
+	Correctable bool // the model will be given a correction
 }
 
 // New checks the options against the problem and compiles every graph. The
 // trainer keeps the scaling, and changes it. Begin a stage before the first step.
 func New(problem *pde.Problem, scaling *pde.Scaling, o Options, horizon Horizon, env Env) (*Trainer, error) {
-	t := &Trainer{Scaling: scaling, Model: &pde.Model{Problem: problem}, options: o, env: env, loss: &loss{}}
+	t := &Trainer{Scaling: scaling, Model: &pde.Model{Problem: problem}, options: o, correctable: horizon.Correctable, env: env, loss: &loss{}}
 	if err := t.build(o.Network, t.frame()); err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (t *Trainer) frame() pde.Frame {
 
 // build makes a new model with initial weights.
 func (t *Trainer) build(o network.Options, frame pde.Frame) error {
-	model, err := t.Model.NewModel(o, frame)
+	model, err := t.Model.NewModel(o, frame, t.correctable)
 	if err != nil {
 		return err
 	}

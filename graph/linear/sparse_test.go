@@ -14,10 +14,11 @@ import (
 )
 
 // ring returns a band that wraps around, with columns of very different sizes, and the same as a dense matrix.
-func ring(columns int, rng *rand.Rand) (*linear.Sparse, *mat.Dense) {
+func ring(columns int, rng *rand.Rand) ([]linear.Patch, *mat.Dense) {
 	const rowsEach = 3
 	offsets := []int{0, 1, 2, 40, 41}
-	a, dense := &linear.Sparse{Rows: rowsEach * columns, Columns: columns}, mat.NewDense(rowsEach*columns, columns, nil)
+	var patches []linear.Patch
+	dense := mat.NewDense(rowsEach*columns, columns, nil)
 	for first := range columns {
 		var p linear.Patch
 		for _, offset := range offsets {
@@ -30,15 +31,16 @@ func ring(columns int, rng *rand.Rand) (*linear.Sparse, *mat.Dense) {
 				p.Values = append(p.Values, dense.At(row, j))
 			}
 		}
-		a.Patches = append(a.Patches, p)
+		patches = append(patches, p)
 	}
-	return a, dense
+	return patches, dense
 }
 
 func TestTheSolutionIsThatOfQR(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	a, dense := ring(333, rng)
-	b := make([]float64, a.Rows)
+	patches, dense := ring(333, rng)
+	rows, columns := dense.Dims()
+	b := make([]float64, rows)
 	for i := range b {
 		b[i] = rng.NormFloat64()
 	}
@@ -47,16 +49,17 @@ func TestTheSolutionIsThatOfQR(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, kernels := range machine.KernelSets() {
-		x, left := linear.NewSolver(graphtest.Machine(t, 2, kernels), a).Solve(b)
+		a := linear.NewSparse(graphtest.Machine(t, 2, kernels), rows, columns, patches)
+		x, left := linear.NewSolver(a).Solve(b, 0.02)
 		graphtest.Close(t, kernels, x, want.RawVector().Data, 1e-10)
 		graphtest.Close(t, "what is left", left, floats.AddTo(make([]float64, len(b)), b, a.Times(x)), 1e-10)
 	}
 }
 
 func TestANaNGivesNoSolver(t *testing.T) {
-	a, _ := ring(100, rand.New(rand.NewPCG(1, 2)))
-	a.Patches[7].Values[3] = math.NaN()
-	if linear.NewSolver(graphtest.Machine(t, 1, ""), a) != nil {
+	patches, _ := ring(100, rand.New(rand.NewPCG(1, 2)))
+	patches[7].Values[3] = math.NaN()
+	if linear.NewSolver(linear.NewSparse(graphtest.Machine(t, 1, ""), 300, 100, patches)) != nil {
 		t.Error("there is a solver")
 	}
 }

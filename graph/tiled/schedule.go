@@ -169,6 +169,8 @@ func (s *schedule) value(n *graph.Node) ref {
 				s.polynomial(part, &sum{terms: []term{{1, []*graph.Node{a}}}}, false)
 			}
 		}
+	case n.Op == graph.Lookup:
+		s.lookup(r, n)
 	case flat == nil:
 		s.function(r, n)
 	case len(flat.products) == 0:

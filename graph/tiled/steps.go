@@ -56,6 +56,30 @@ func (s *schedule) function(result ref, n *graph.Node) {
 	}})
 }
 
+func (s *schedule) lookup(result ref, n *graph.Node) {
+	operands := s.all(n.Args)
+	s.add(functionCost, step{operands, []ref{result}, false, func(m *memory) []kernel.Call {
+		if m.Size == 4 {
+			return bindLookup[float32](m, n, result, operands)
+		}
+		return bindLookup[float64](m, n, result, operands)
+	}})
+}
+
+func bindLookup[T kernel.Float](m *memory, n *graph.Node, result ref, operands []ref) []kernel.Call {
+	table, orders := n.Table()
+	points := m.row / m.Size
+	row := func(r ref) []T { return unsafe.Slice((*T)(m.at(r)), points) }
+	x, values := graph.Columns(len(operands), points), make([]float64, points)
+	return []kernel.Call{kernel.Plain(func() {
+		for i, operand := range operands {
+			convert(x[i], row(operand))
+		}
+		table.Evaluate(orders, x, values)
+		convert(row(result), values)
+	})}
+}
+
 // polynomial schedules the elementwise part of a sum.
 func (s *schedule) polynomial(result ref, of *sum, accumulate bool) {
 	var coefficients []float64

@@ -2,6 +2,7 @@ package tiled_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -22,6 +23,15 @@ type model struct {
 	y       node
 	weights []float64
 	in      [][]float64
+}
+
+// waves is the table sin(x)·sin(2y).
+type waves struct{}
+
+func (waves) Evaluate(orders []int, x [][]float64, values []float64) {
+	for i := range values {
+		values[i] = math.Sin(x[0][i]+float64(orders[0])*math.Pi/2) * math.Ldexp(math.Sin(2*x[1][i]+float64(orders[1])*math.Pi/2), orders[1])
+	}
 }
 
 func uniform(rng *rand.Rand, n int) []float64 {
@@ -46,7 +56,7 @@ func randomModel(seed uint64) model {
 		choices := []node{
 			a.Add(b), a.Mul(b), a.Sub(b.Scale(0.5)), a.Mul(b).Mul(a).Add(b.Mul(b)).Add(a).Shift(0.1).Tanh(), a.Tanh(), a.Sin(), a.Cos(),
 			a.Atan(), positive.Neg().Exp(), positive.Log(), positive.Sqrt(), positive.Pow(-0.7), b.Div(positive), a.Sin().Pow(3),
-			a.Shift(0.01).Max(b), graph.Join(a, b.Scale(-1), g.Const(1)), a.Slice(first, 1+rng.IntN(a.Width-first)),
+			g.Lookup(waves{}, a.Slice(first, 1), b.Slice(0, 1)), a.Shift(0.01).Max(b), graph.Join(a, b.Scale(-1), g.Const(1)), a.Slice(first, 1+rng.IntN(a.Width-first)),
 		}
 		if i := rng.IntN(len(choices) + 5); i < len(choices) {
 			pool = append(pool, choices[i])

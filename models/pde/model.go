@@ -20,17 +20,18 @@ type Model struct {
 	// Frame is held by constants of the graph, so a change needs no compilation.
 	// Only whether a coordinate is thin cannot change.
 	Frame
-	Graph   *graph.Graph
-	Network *network.Network
-	Blocks  []*Block // in the order of the places
-	Values  *Block   // the unknowns, as the terms of a block
+	Graph      *graph.Graph
+	Network    *network.Network
+	Correction Correction // nil unless the model is correctable
+	Blocks     []*Block   // in the order of the places
+	Values     *Block     // the unknowns, as the terms of a block
 
 	system     *system
 	parameters *graph.Node // one row
 }
 
-// NewModel writes the graph.
-func (p *Problem) NewModel(o network.Options, frame Frame) (*Model, error) {
+// NewModel writes the graph. A correctable model adds its Correction to the network.
+func (p *Problem) NewModel(o network.Options, frame Frame, correctable bool) (*Model, error) {
 	g := graph.New()
 	m := &Model{Problem: p, Frame: frame, Graph: g, system: p.newSystem(g)}
 	constants := map[*[]float64][]*graph.Node{}
@@ -61,6 +62,12 @@ func (p *Problem) NewModel(o network.Options, frame Frame) (*Model, error) {
 	outputs := m.Network.Apply(features...).Columns()
 	for j, output := range outputs {
 		outputs[j] = output.Mul(constants[&m.Amplitude][j]).Add(constants[&m.Offset][j])
+	}
+	if correctable {
+		m.Correction = make(Correction, len(outputs))
+		for j, output := range outputs {
+			outputs[j] = output.Add(g.Lookup(&m.Correction[j], m.system.x...))
+		}
 	}
 	var parameters []*graph.Node
 	if len(p.Parameters) > 0 {
@@ -97,6 +104,15 @@ func (m *Model) Fitted(weights []float64) []float64 {
 func (m *Model) Reframe(weights []float64, unknown int, offset, amplitude float64) {
 	m.Network.Rescale(weights, unknown, m.Amplitude[unknown]/amplitude, (m.Offset[unknown]-offset)/amplitude)
 	m.Offset[unknown], m.Amplitude[unknown] = offset, amplitude
+}
+
+// Move adds a step to each parameter that is not held.
+func (m *Model) Move(weights, steps []float64) {
+	for i, step := range steps {
+		if m.Unit[i] != 0 {
+			m.parameters.Of(weights)[i] += step / m.Unit[i]
+		}
+	}
 }
 
 // Recentre makes a parameter's value its guess, and gives it another unit.

@@ -96,7 +96,7 @@ func TestFreedoms(t *testing.T) {
 func TestTheLinearisationMatchesDifferences(t *testing.T) {
 	p := read(square + `unknowns: [u, v], parameters: {k: 2}, transform: {v: x*exp(v)},
 		equations: [div(u^2*grad(v)) = k^2*u_xy, sin(u_x)*lap(v) = k], conditions: {boundary: [dn(u)*v = k, v = 0]}`)
-	m := must(p.NewModel(network.Options{Width: 5, Depth: 2, Activation: "tanh", InitialScale: 2, InitialBias: 1, OutputScale: 1}, p.PlainFrame()))
+	m := must(p.NewModel(network.Options{Width: 5, Depth: 2, Activation: "tanh", InitialScale: 2, InitialBias: 1, OutputScale: 1}, p.PlainFrame(), false))
 	executor, weights := backend(t)(m.Graph, graph.Float64), m.InitialWeights(1)
 	rng, direction := rand.New(rand.NewPCG(1, 2)), make([]float64, len(weights))
 	for i := range direction {
@@ -161,7 +161,7 @@ func TestMisfitTellsNoiseFromATrend(t *testing.T) {
 	floats.Span(data[0], -1, 1)
 	c := must(config.Parse("p.yaml", []byte("problem: {"+line+"equations: [u_x = 0], observations: given}")))
 	p := must(pde.New(c.Problem, func(*pde.Problem) ([][]float64, error) { return data, nil }))
-	b := must(p.NewModel(c.Network, p.PlainFrame())).Blocks[1]
+	b := must(p.NewModel(c.Network, p.PlainFrame(), false)).Blocks[1]
 	for _, trend := range []float64{0, 0.3} {
 		residuals := make([]float64, n)
 		for i, x := range data[0] {

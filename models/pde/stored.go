@@ -16,7 +16,7 @@ type Tensor struct {
 	Values []float64
 }
 
-// Tensors is a solution apart from its graph: a model's weights and constants.
+// Tensors is a solution apart from its graph: a model's weights, constants and correction.
 type Tensors []Tensor
 
 // Tensors copies the weights and the constants.
@@ -28,7 +28,7 @@ func (m *Model) Tensors(weights []float64) (all Tensors) {
 		}
 		all = append(all, t)
 	}
-	return all
+	return append(all, m.Correction.Tensors()...)
 }
 
 // Get returns the tensor of a name, or one without values.
@@ -74,7 +74,7 @@ func (p *Problem) FrameOf(stored Tensors) Frame {
 }
 
 // Inherit makes the model, which has the frame of a stored solution, compute
-// that solution. Its network may be wider; the new neurons keep their weights.
+// that solution's network. Its own may be wider; the new neurons keep their weights.
 func (m *Model) Inherit(weights []float64, stored Tensors) error {
 	own := m.Network.Options
 	if sizes := stored.Network(own); sizes.Depth != own.Depth || sizes.Fourier != own.Fourier || sizes.Width > own.Width {

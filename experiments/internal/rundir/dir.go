@@ -16,7 +16,7 @@ import (
 )
 
 // Format is the version of the stored files that this release writes.
-const Format = 2
+const Format = 3
 
 // ConfigFile is the name of the resolved config in a run directory.
 const ConfigFile = "config.yaml"

@@ -108,7 +108,8 @@ func (in inputs) compare(path string) (Stored, error) {
 	if !exists(path, markerFile) {
 		return Absent, nil
 	}
-	if _, err := readJSON[marker](filepath.Join(path, markerFile)); err != nil {
+	m, err := readJSON[marker](filepath.Join(path, markerFile))
+	if err != nil {
 		return Absent, err
 	}
 	if !exists(path, ConfigFile) {
@@ -121,6 +122,9 @@ func (in inputs) compare(path string) (Stored, error) {
 	c, err := config.Load(filepath.Join(path, ConfigFile))
 	if err != nil {
 		return Absent, err
+	}
+	if m.Format < 3 { // it had no corrections, and may go on with them or without
+		c.Correction = in.config.Correction
 	}
 	old, err := inputsOf(c)
 	if err != nil {
@@ -155,7 +159,7 @@ func keyOf(file string) string {
 
 // cutBack returns a config without what it may ask beyond a stored one.
 func cutBack(now, old config.Config) config.Config {
-	now.Tolerance, now.Effort = old.Tolerance, old.Effort
+	now.Tolerance, now.Effort, now.Correction = old.Tolerance, old.Effort, old.Correction
 	if now.Automatic() || old.Automatic() {
 		return now
 	}

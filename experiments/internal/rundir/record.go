@@ -25,12 +25,13 @@ type Result struct {
 	Seed          int                `json:"seed"`
 	Steps         int                `json:"steps"`
 	Seconds       float64            `json:"seconds"`
-	Work          float64            `json:"work"`                // in units, of which an effort of 1 allows 15
-	Evaluations   int                `json:"evaluations"`         // points at which the residual was computed
-	Estimate      *float64           `json:"estimate,omitempty"`  // the largest of the estimates; nil unless the run has finished
-	Estimates     map[string]float64 `json:"estimates,omitempty"` // by unknown: the estimated error over its variation
-	Converged     bool               `json:"converged"`           // the estimate is within the tolerance
-	Errors        *Errors            `json:"errors,omitempty"`    // those of the first measure; nil if no truth is known
+	Work          float64            `json:"work"`                 // in units, of which an effort of 1 allows 15
+	Evaluations   int                `json:"evaluations"`          // points at which the residual was computed
+	Estimate      *float64           `json:"estimate,omitempty"`   // the largest of the estimates; nil unless the run has finished
+	Estimates     map[string]float64 `json:"estimates,omitempty"`  // by unknown: the estimated error over its variation
+	Correction    float64            `json:"correction,omitempty"` // its size, measured as an estimate is: about the error of the network alone
+	Converged     bool               `json:"converged"`            // the estimate is within the tolerance
+	Errors        *Errors            `json:"errors,omitempty"`     // those of the first measure; nil if no truth is known
 	Measures      []Measure          `json:"measures,omitempty"`
 	Residuals     []Residual         `json:"residuals,omitempty"`
 	Parameters    map[string]float64 `json:"parameters"`

@@ -36,7 +36,7 @@ func (r Result) withNumbers(f func(float64) float64) Result {
 	apply := func(e Errors) Errors {
 		return Errors{MSE: f(e.MSE), RelL2: f(e.RelL2), RelVariation: f(e.RelVariation), Max: f(e.Max)}
 	}
-	r.Seconds = f(r.Seconds)
+	r.Seconds, r.Correction = f(r.Seconds), f(r.Correction)
 	if r.Errors != nil {
 		r.Errors = new(apply(*r.Errors))
 	}

@@ -54,11 +54,13 @@ func NormalBytes(n int) int {
 	return rowBytes * strips * (side*(strips+2) + Panel)
 }
 
-// NewNormal prepares for n unknowns that may all be coupled.
-func NewNormal(m *machine.Machine, n int) *Normal { return NewProfile(m, make([]int, n)) }
+// NewNormal prepares for n unknowns that may all be coupled. One JᵀJ may be factored with several dampings.
+func NewNormal(m *machine.Machine, n int) *Normal { return newNormal(m, make([]int, n), true) }
 
-// NewProfile prepares for unknowns that are each coupled to none before the one that lowest names.
-func NewProfile(m *machine.Machine, lowest []int) *Normal {
+// NewProfile prepares for unknowns that are each coupled to none before the one that lowest names. The factor takes the place of JᵀJ.
+func NewProfile(m *machine.Machine, lowest []int) *Normal { return newNormal(m, lowest, false) }
+
+func newNormal(m *machine.Machine, lowest []int, keepGram bool) *Normal {
 	s := &Normal{machine: m, n: len(lowest), scratch: make([]scratch, m.Threads())}
 	rows := 0
 	for columns := range slices.Chunk(lowest, side) {
@@ -67,11 +69,18 @@ func NewProfile(m *machine.Machine, lowest []int) *Normal {
 		s.strips++
 		rows += side * (s.strips - first)
 	}
-	s.gram, s.factor, s.multipliers = New(rows, side), New(rows, side), New(s.strips*side, side)
+	s.gram, s.multipliers = New(rows, side), New(s.strips*side, side)
+	s.factor = s.gram
+	if keepGram {
+		s.factor = New(rows, side)
+	}
 	s.toFactor = Product(m.Double, s.tile(s.factor, 0, 0), s.factor, s.factor, Transposed|Accumulate)
 	s.eliminate = Product(m.Double, s.factor.Part(0, 0, 1, side), s.multipliers, s.factor, Accumulate)
 	return s
 }
+
+// Bytes returns the memory of the factor.
+func (s *Normal) Bytes() int { return s.factor.Bytes() }
 
 // row returns where tile i of strip j starts.
 func (s *Normal) row(i, j int) int { return s.origin[j] + side*i }
@@ -79,7 +88,9 @@ func (s *Normal) row(i, j int) int { return s.origin[j] + side*i }
 func (s *Normal) tile(m Matrix, i, j int) Matrix { return m.Part(s.row(i, j), 0, side, side) }
 
 // Reset empties J.
-func (s *Normal) Reset() { clear(s.gram.Data) }
+func (s *Normal) Reset() {
+	s.machine.Do(s.strips, func(_, j int) { clear(s.gram.Data[s.row(s.first[j], j)*side : s.row(j+1, j)*side]) })
+}
 
 // Add appends full rows to J.
 func (s *Normal) Add(rows [][]float64) {
@@ -123,13 +134,21 @@ func (s *Normal) addPanel(depth int, fill func(strip int)) {
 	})
 }
 
-// AddBlock adds a symmetric matrix to the rows and columns of JᵀJ that it stands for.
+// AddBlock adds a symmetric matrix to the rows and columns of JᵀJ that it stands for, which must rise.
 func (s *Normal) AddBlock(columns []int, block Matrix) {
-	for a, j := range columns {
+	for first, end := 0, 0; first < len(columns); first = end {
+		// A run of neighbouring columns within one strip.
+		j := columns[first]
+		for end = first + 1; end < len(columns) && columns[end] == j+end-first && columns[end]%side != 0; {
+			end++
+		}
 		top := s.origin[j/side]*side + j%side
-		for b, value := range block.Row(a)[:len(columns)] {
-			if i := columns[b]; i <= j {
-				s.gram.Data[top+i*side] += value
+		for k, i := range columns[:end] {
+			above := max(0, k-first) // of the diagonal, in this row
+			values := block.Data[k*block.Stride+first+above : k*block.Stride+end]
+			sums := s.gram.Data[top+i*side+above:][:len(values)]
+			for b, value := range values {
+				sums[b] += value
 			}
 		}
 	}

@@ -55,6 +55,9 @@ func Run(calls []Call) {
 	}
 }
 
+// Plain returns a call of Go code.
+func Plain(f func()) Call { return Call{run: func(*Call) { f() }} }
+
 // Function names an elementwise kernel.
 type Function int
 

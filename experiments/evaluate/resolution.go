@@ -1,0 +1,105 @@
+package evaluate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/spline"
+)
+
+// A network's error is sought on splines of a low degree. A corrected solution's is sought
+// on richer ones than its correction has: first of a higher degree, then with twice the cells.
+
+// firstSpace returns the splines for the error of a network.
+func (e *estimator) firstSpace() *space {
+	return e.spaceOn(e.fitMesh(e.cellBudget()), lowDegree)
+}
+
+// richerSpace returns the splines for the error of a corrected solution.
+func (e *estimator) richerSpace() *space {
+	own := newSpace(e.Correction.Axes(), len(e.Unknowns))
+	growth := 1.0
+	if e.hasHighDegree(own) {
+		growth = 2
+	}
+	return e.spaceOn(e.refine(own.mesh(), growth), highDegree)
+}
+
+// degrees says, by the number of coordinates, how far the splines' degree is above the order of the problem.
+type degrees [spline.MaxAxes + 1]int
+
+var (
+	lowDegree  = degrees{1: 4, 2: 2, 3: 2}
+	highDegree = degrees{1: 7, 2: 6}
+)
+
+func (e *estimator) degreeOn(m mesh, c int, above degrees) int {
+	order := 1
+	for _, l := range e.linearizers {
+		for _, d := range slices.Concat(l.Derivatives...) {
+			if l.Kind != pde.Prior {
+				order = max(order, d.Orders[c])
+			}
+		}
+	}
+	if above == highDegree {
+		order = max(order, 2)
+	}
+	degree := min(order+above[len(m)], spline.MaxDegree)
+	if e.Domain.Periodic[c] { // no function may meet itself
+		degree = min(degree, len(m[c])-2)
+	}
+	return max(degree, order)
+}
+
+func (e *estimator) spaceOn(m mesh, above degrees) *space {
+	var axes []*spline.Axis
+	for c, edges := range m {
+		axes = append(axes, spline.NewAxis(edges, e.degreeOn(m, c, above), e.Domain.Periodic[c]))
+	}
+	return newSpace(axes, len(e.Unknowns))
+}
+
+func (e *estimator) hasHighDegree(s *space) bool {
+	for c, a := range s.axes {
+		if a.Degree > e.degreeOn(s.mesh(), c, lowDegree) {
+			return true
+		}
+	}
+	return false
+}
+
+// cellBudget returns how many cells resolve the residual of the network, as far as time and rounding allow.
+func (e *estimator) cellBudget() float64 {
+	const perWeight, least, onLine = 2, 1024, 2048
+	dim, free, unknowns := e.Domain.Dim(), len(e.freeAxes()), float64(len(e.Unknowns))
+	wanted := max(least, perWeight*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
+	switch {
+	case dim == 1:
+		wanted = onLine
+	case free < dim:
+		wanted = 4 * math.Pow(wanted, float64(free)/float64(dim))
+	}
+	affordable := []float64{1: 16384, 2: 16384, 3: 6000}[dim] / math.Pow(unknowns, 1.4)
+	return min(wanted, affordable, e.wellConditionedCells())
+}
+
+// wellConditionedCells bounds the condition of the matrix, which is about (cells along an axis)^order.
+func (e *estimator) wellConditionedCells() float64 {
+	order := 1
+	for _, d := range slices.Concat(e.linearizers[e.Interior()].Derivatives...) {
+		order = max(order, d.Order(e.Domain.Dim()))
+	}
+	condition := 2e6
+	if e.NeedsData() { // the prior alone holds some directions
+		condition = 1e4
+	}
+	return math.Pow(condition, float64(len(e.freeAxes()))/float64(order))
+}
+
+// checkable tells whether memory and rounding allow richer splines, on which a correction from these could be checked.
+func (s *splineSystem) checkable() bool {
+	const mostBytes, growth, roundingSlack = 1200 << 20, 3, 8
+	return growth*s.Bytes() <= mostBytes && 2*float64(s.mesh.cells()) <= roundingSlack*s.wellConditionedCells()
+}

@@ -1,0 +1,136 @@
+package solve
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/aas-pinn/aas/experiments/evaluate"
+	"github.com/aas-pinn/aas/graph/state"
+)
+
+// rough is the error above which a network has not found the solution. SOAP still helps there, and a correction is not trusted.
+const rough = 0.1
+
+// attempt is the last try at correcting the network. The estimated error is added to
+// the solution, and the error of that sum is estimated on richer splines, until it is
+// within the tolerance. If it stops falling, the correction is dropped and training goes on.
+type attempt struct {
+	network    mark      // its estimate, and the work, at the start
+	parameters []float64 // at the start
+	rootLoss   float64
+	stop       string  // why the optimizer could go no further, if so
+	applied    float64 // the size of the last change
+	newton     bool    // that change was too large for one linearisation
+	fruitless  int     // estimates in a row that were little below the one before
+	reached    mark    // the last estimate of a corrected solution
+}
+
+func (c *attempt) persist(s state.Store) {
+	c.network.persist(s.In("network"))
+	s.Growing("parameters", &c.parameters)
+	s.Float("root_loss", &c.rootLoss)
+	s.Text("stop", &c.stop)
+	s.Float("applied", &c.applied)
+	s.Bool("newton", &c.newton)
+	s.Int("fruitless", &c.fruitless)
+	c.reached.persist(s.In("reached"))
+}
+
+func (a *automatic) correcting() bool { return a.Trainer.Model.Correction.Axes() != nil }
+
+// correctionGoal returns the network's error at which a correction is worth trying.
+func (a *automatic) correctionGoal() float64 {
+	const progress = 2 // of the network, since the last attempt
+	switch {
+	case a.Trainer.Model.Correction == nil:
+		return 0
+	case a.attempt.network.at == 0:
+		return rough
+	case a.work-a.attempt.reached.at < a.attempt.reached.at-a.attempt.network.at: // it has trained for less than that attempt took
+		return 0
+	}
+	return a.attempt.network.value / progress
+}
+
+func (a *automatic) worthCorrecting(estimate *evaluate.Estimate) bool {
+	return estimate.Correction != nil && len(estimate.Faults) == 0 && estimate.Reducible < a.correctionGoal() && !a.spent()
+}
+
+// beginAttempt returns what applies the first correction.
+func (a *automatic) beginAttempt(estimate *evaluate.Estimate, stop string, rootLoss float64) func() error {
+	t := a.Trainer
+	a.attempt = attempt{
+		network: mark{estimate.Reducible, a.work}, reached: mark{estimate.Reducible, a.work},
+		parameters: t.Model.Fitted(t.Weights), rootLoss: rootLoss, stop: stop,
+	}
+	return a.apply(estimate, true)
+}
+
+// apply returns what adds an estimated error to the solution. What a nonlinear problem keeps of it is about its square.
+func (a *automatic) apply(estimate *evaluate.Estimate, converging bool) func() error {
+	const curvature = 10
+	t, size := a.Trainer, estimate.Reducible
+	nonlinear := len(t.Model.Parameters) > 0 || !t.Model.Linear()
+	a.attempt.applied = size
+	a.attempt.newton = converging && nonlinear && curvature*size*size > max(estimate.Unresolved, a.goal)
+	return func() error {
+		copy(t.Model.Correction, estimate.Correction)
+		t.Model.Move(t.Weights, estimate.Steps)
+		a.latest = nil
+		return nil
+	}
+}
+
+// correct takes one step of an attempt.
+func (a *automatic) correct() (next func() error, err error) {
+	const contraction, leastGain, patience = 0.7, 1.5, 3
+	if a.attempt.newton {
+		if err := a.prepareEstimator(); err != nil {
+			return nil, err
+		}
+		step := a.estimator.Relinearize(evaluate.SolutionOf(a.Trainer))
+		if step.Correction != nil && step.Reducible < a.attempt.applied {
+			return a.apply(step, step.Reducible < contraction*a.attempt.applied), nil
+		}
+	}
+	estimate, err := a.estimate()
+	if err != nil {
+		return nil, err
+	}
+	a.attempt.fruitless++
+	if leastGain*estimate.Reducible < a.attempt.reached.value {
+		a.attempt.fruitless = 0
+	}
+	a.attempt.reached, a.attempt.newton = mark{estimate.Reducible, a.work}, false
+	a.note(estimate)
+	if why := a.reasonToRest(estimate); why != "" {
+		a.endStage(fmt.Sprintf("its estimate of %.1e is corrected on %d splines, and %s", a.attempt.network.value, len(a.Trainer.Model.Correction[0].Coefficients), why))
+		return nil, a.end()
+	}
+	if a.attempt.fruitless < patience && estimate.Reducible < 1 && estimate.Correction != nil && a.affordsRicher() {
+		return a.apply(estimate, true), nil
+	}
+	return a.dropCorrection, nil
+}
+
+// affordsRicher tells whether the attempt may take more work: a few seconds' worth, or as much as went before it.
+func (a *automatic) affordsRicher() bool {
+	const inAnyCase = 0.2 * operationsPerUnit
+	started := a.attempt.network.at
+	return float64(a.work-started) < math.Max(inAnyCase, float64(started))
+}
+
+// dropCorrection goes back to the network, and decides as if no attempt had been made.
+func (a *automatic) dropCorrection() error {
+	t := a.Trainer
+	clear(t.Model.Correction)
+	t.Model.Move(t.Weights, floats.SubTo(t.Model.Fitted(t.Weights), a.attempt.parameters, t.Model.Fitted(t.Weights)))
+	a.latest = nil
+	next, err := a.decide(a.attempt.stop, a.attempt.rootLoss)
+	if err != nil || next == nil {
+		return err
+	}
+	return next()
+}

@@ -1,0 +1,86 @@
+package pde
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/aas-pinn/aas/models/spline"
+)
+
+// Correction is a spline for each of a network's outputs, which is added to it. All
+// have the same axes. Its elements stay in place, since a graph points to them.
+type Correction []spline.Spline
+
+// Axes returns those of the splines, or nil while they are zero.
+func (c Correction) Axes() []*spline.Axis {
+	if len(c) == 0 {
+		return nil
+	}
+	return c[0].Axes
+}
+
+const degreesTensor = "correction.degrees"
+
+func edgesTensor(axis int) string { return fmt.Sprint("correction.edges", axis) }
+
+func coefficientsTensor(unknown int) string { return fmt.Sprint("correction.coefficients", unknown) }
+
+// Tensors returns the correction as it is stored, or nothing while it is zero. They share its numbers, which never change.
+func (c Correction) Tensors() (all Tensors) {
+	if c.Axes() == nil {
+		return nil
+	}
+	degrees := Tensor{Name: degreesTensor}
+	for i, a := range c.Axes() {
+		degrees.Values = append(degrees.Values, float64(a.Degree))
+		all = append(all, Tensor{Name: edgesTensor(i), Values: a.Edges})
+	}
+	for j, s := range c {
+		all = append(all, Tensor{Name: coefficientsTensor(j), Values: s.Coefficients})
+	}
+	return append(all, degrees)
+}
+
+// Corrected tells whether a stored solution has a correction.
+func (all Tensors) Corrected() bool { return all.Get(degreesTensor).Values != nil }
+
+// Spans tells whether a stored solution has a correction on this problem's own box.
+func (p *Problem) Spans(stored Tensors) bool {
+	for c := range p.Domain.Dim() {
+		edges := stored.Get(edgesTensor(c)).Values
+		if len(edges) == 0 || edges[0] != p.Domain.Min[c] || edges[len(edges)-1] != p.Domain.Max[c] {
+			return false
+		}
+	}
+	return true
+}
+
+// SetCorrection gives the model the correction of a stored solution, which may have none.
+func (m *Model) SetCorrection(stored Tensors) error {
+	clear(m.Correction)
+	if !stored.Corrected() || m.Correction == nil {
+		return nil
+	}
+	errMisfit := errors.New("its correction is for other coordinates or unknowns")
+	degrees := stored.Get(degreesTensor).Values
+	if len(degrees) != m.Domain.Dim() {
+		return errMisfit
+	}
+	var axes []*spline.Axis
+	for c, degree := range degrees {
+		edges, periodic := stored.Get(edgesTensor(c)).Values, m.Domain.Periodic[c]
+		if !(degree >= 0 && degree <= spline.MaxDegree) || len(edges) < 2 || !slices.IsSorted(edges) || periodic && len(edges) < int(degree)+2 {
+			return errMisfit
+		}
+		axes = append(axes, spline.NewAxis(edges, int(degree), periodic))
+	}
+	for j := range m.Correction {
+		coefficients := stored.Get(coefficientsTensor(j)).Values
+		if len(coefficients) != spline.Size(axes) {
+			return errMisfit
+		}
+		m.Correction[j] = spline.Spline{Axes: axes, Coefficients: coefficients}
+	}
+	return nil
+}
