@@ -12,8 +12,6 @@ import (
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/domain"
-	"github.com/aas-pinn/aas/models/input"
-	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/sampler"
 )
 
@@ -22,12 +20,11 @@ func (r running) saveFields(estimate *evaluate.Estimate) error {
 	const onPlane = 256
 	t, p := r.solver.Trainer, r.task.Problem
 	unknowns := p.Unknowns
-	program, _, err := t.Model.Formulas(input.Texts(append(slices.Clone(unknowns), "residual")...)...)
+	solution, cut := r.solver.Solution(), newCut(p.Domain, r.centre(), onPlane)
+	computed, _, err := r.solver.Evaluator.Formulas(solution, cut.points, append(slices.Clone(unknowns), "residual")...)
 	if err != nil {
 		return err
 	}
-	cut := newCut(p.Domain, r.centre(), onPlane)
-	computed := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, cut.points)
 	var fields []rundir.Field
 	for j, exact := range r.solver.Monitor.Exact(cut.points) {
 		fields = append(fields, cut.field(unknowns[j], "computed", computed[j]))
@@ -35,7 +32,7 @@ func (r running) saveFields(estimate *evaluate.Estimate) error {
 			continue
 		}
 		known := cut.field(unknowns[j], "exact", exact)
-		miss := evaluate.WithoutFreedom(p, j, cut.points, floats.SubTo(make([]float64, len(exact)), computed[j], exact))
+		miss := evaluate.WithoutFreedom(p, solution, j, cut.points, floats.SubTo(make([]float64, len(exact)), computed[j], exact))
 		fields = append(fields, known, cut.field(unknowns[j], "error", miss))
 	}
 	if estimate.Field != nil {
@@ -45,7 +42,7 @@ func (r running) saveFields(estimate *evaluate.Estimate) error {
 		}
 	}
 	fields = append(fields, cut.field("", "residual", computed[len(unknowns)]))
-	if learner, ok := t.Sampler.(sampler.Learner); ok {
+	if learner, ok := t.Sampler.(sampler.Learner); ok && !solution.InWindows() {
 		density := make([]float64, len(cut.points[0]))
 		learner.Density(cut.points, density)
 		fields = append(fields, cut.field("", "density", density))

@@ -64,8 +64,10 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result R
 	if solver, err = s.resume(solver, d, o); err != nil {
 		return result, err
 	}
-	if _, err := s.task.Problem.Verify(s.backend, solver.Trainer.Scaling); err != nil {
-		o.notify("warning: " + err.Error())
+	if t := solver.Trainer; t.Model.Problem == s.task.Problem { // a window has scales of its own
+		if _, err := s.task.Problem.Verify(s.backend, t.Scaling); err != nil {
+			o.notify("warning: " + err.Error())
+		}
 	}
 	return running{s, solver, d, o}.train(ctx)
 }
@@ -129,7 +131,7 @@ func (r running) train(ctx context.Context) (Result, error) {
 
 // save writes everything but the checkpoint. The result comes last, since it marks the run as finished.
 func (r running) save(status rundir.Status, failure error) (Result, error) {
-	t, monitor := r.solver.Trainer, r.solver.Monitor
+	monitor := r.solver.Monitor
 	result, err := r.measure(status)
 	if err != nil {
 		return result, err
@@ -137,7 +139,7 @@ func (r running) save(status rundir.Status, failure error) (Result, error) {
 	if failure != nil {
 		result.Reasons = []string{failure.Error()}
 	}
-	if err := errors.Join(r.dir.SaveWeights(t.Model.Tensors(t.Weights)), r.dir.SaveMetrics(monitor.Metrics), r.dir.SavePoints(monitor.Snapshots)); err != nil {
+	if err := errors.Join(r.dir.SaveWeights(r.solver.Solution().Stored()), r.dir.SaveMetrics(monitor.Metrics), r.dir.SavePoints(monitor.Snapshots)); err != nil {
 		return result, err
 	}
 	if status != Done {
@@ -165,7 +167,7 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops,
 		Parameters: byName(t.Model.Parameters, t.Model.Fitted(t.Weights)), Version: Version(), Kernels: r.machine.Kernels(),
 	}
-	result.Measures, err = r.solver.Monitor.Measure()
+	result.Measures, err = r.solver.Measure()
 	if len(result.Measures) > 0 {
 		result.Errors = &result.Measures[0].Errors
 	}
@@ -180,6 +182,7 @@ func (r running) addVerdict(result *Result, v solve.Verdict) {
 	for j, noise := range v.Noise {
 		result.Noise[p.Unknowns[j]] = noise
 	}
+	result.Windows = v.Windows
 	result.Residuals, result.Reasons, result.Notes = v.Residuals, v.Doubts, evaluate.Freedoms(p)
 	if len(v.Doubts) > 0 {
 		result.Status = Unreliable

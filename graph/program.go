@@ -119,3 +119,14 @@ func Resize(old [][]float64, columns, n int) [][]float64 {
 	}
 	return old
 }
+
+// Pick returns some rows of columns.
+func Pick(columns [][]float64, rows []int) [][]float64 {
+	picked := Columns(len(columns), len(rows))
+	for c, column := range columns {
+		for i, row := range rows {
+			picked[c][i] = column[row]
+		}
+	}
+	return picked
+}

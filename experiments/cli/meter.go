@@ -54,6 +54,9 @@ func describe(p experiments.Progress) string {
 	if p.OfStage == 0 {
 		line = fmt.Sprintf("%s  %.0fs  %.0f%% of the work left", p.Optimizer, p.Seconds, 100*max(0, 1-p.Share))
 	}
+	if p.Window != "" {
+		line = p.Window + "  " + line
+	}
 	if !math.IsNaN(p.Estimate) {
 		line += fmt.Sprintf("  estimate %.1e", p.Estimate)
 	}

@@ -38,6 +38,9 @@ type Estimate struct {
 	// Field returns each unknown's error at some points. Resolution points along two coordinates are affordable.
 	Field      func(x [][]float64) [][]float64
 	Resolution int
+
+	moments  Moments // for an Account
+	improved pde.Correction
 }
 
 // Largest returns the largest of the errors.
@@ -59,7 +62,9 @@ type linearized struct {
 	own        [][]float64    // by unknown: what the solution's correction adds to it; may be nil
 	correction pde.Correction // that would replace the solution's own
 	checkable  bool
-	kept       float64 // the share of a corrected solution's residual that it would leave
+	improved   pde.Correction // that would also undo the errors of earlier windows
+	inherited  [][]float64    // by unknown: the change that undoes those; may be nil
+	kept       float64        // the share of a corrected solution's residual that it would leave
 
 	faults     []string
 	arbitrary  []int                           // unknowns that the problem does not determine
@@ -119,11 +124,12 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 					}
 				}
 				floats.Scale(-1, errors[j])
-				errors[j] = WithoutFreedom(e.Problem, j, x, errors[j])
+				errors[j] = withoutFreedom(e.Problem, j, evenly(x), errors[j])
 			}
 			return errors
 		},
 	}
+	estimate.improved = l.improved
 	if l.checkable {
 		estimate.Correction, estimate.Steps = l.correction, l.fit.steps
 	}
@@ -140,6 +146,12 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 		reducible := l.tail()*l.tail()*meanSquare(change, l.weights) + l.unresolved[j]
 		open := l.openVariance(j, responses[1:])
 		yardstick, constant := e.yardstick(j, l, u, change, stat.Mean(even[j], nil))
+		moments := &estimate.moments
+		moments.Means, moments.Variances = append(moments.Means, stat.Mean(even[j], nil)), append(moments.Variances, yardstick*yardstick)
+		if e.Past != nil && e.Past.Variations != nil {
+			yardstick = max(yardstick, e.Past.Variations[j])
+		}
+		moments.SquaredErrors, moments.Yardsticks = append(moments.SquaredErrors, e.withInherited(j, l, change, reducible)), append(moments.Yardsticks, yardstick)
 		estimate.Errors = append(estimate.Errors, orInfinite(math.Sqrt(reducible+open)/yardstick))
 		estimate.Reducible = max(estimate.Reducible, orInfinite(math.Sqrt(reducible)/yardstick))
 		estimate.Unresolved = max(estimate.Unresolved, math.Sqrt(l.unresolved[j])/yardstick)
@@ -158,6 +170,18 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 	}
 	estimate.Where = e.locate(l.x, shares)
 	return estimate
+}
+
+// withInherited adds the errors of earlier windows to an unknown's own mean square error, of which change is the part with a sign.
+func (e *estimator) withInherited(unknown int, l *linearized, change []float64, own float64) float64 {
+	switch {
+	case l.inherited != nil:
+		inherited := withoutFreedom(e.Problem, unknown, l.quadrature, l.inherited[unknown])
+		return own + 2*l.tail()*weightedDot(change, inherited, l.weights) + meanSquare(inherited, l.weights)
+	case e.Past != nil && e.Past.Sizes != nil:
+		return math.Pow(math.Sqrt(own)+e.Past.Sizes[unknown], 2)
+	}
+	return own
 }
 
 // tail returns the sum of all further changes over the first, if ever richer splines each keep the same share of the residual.

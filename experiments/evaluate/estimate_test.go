@@ -11,6 +11,7 @@ import (
 	. "github.com/aas-pinn/aas/experiments/internal/problemtest" //nolint:staticcheck // a test's vocabulary
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/pde"
 )
 
 func estimate(t *testing.T, trainer *train.Trainer) *evaluate.Estimate {
@@ -18,7 +19,9 @@ func estimate(t *testing.T, trainer *train.Trainer) *evaluate.Estimate {
 }
 
 func trueError(t *testing.T, trainer *train.Trainer) float64 {
-	return Must(Must(evaluate.NewMonitor(trainer, nil, nil, Env(t).Backend)).Measure())[0].RelVariation
+	m, backend := trainer.Model, Env(t).Backend
+	monitor := Must(evaluate.NewMonitor(m.Problem, nil, nil, backend))
+	return Must(monitor.Measure(m.NewEvaluator(m.Network.Options, backend), pde.Whole(m.Tensors(trainer.Weights))))[0].RelVariation
 }
 
 func near(ratio, factor float64) bool { return ratio > 1/factor && ratio < factor }

@@ -27,11 +27,12 @@ type Solution struct {
 	Weights []float64
 	Scaling *pde.Scaling
 	Points  [][]float64 // that it was last trained on
+	Past    *Past       // nil unless it is on a window of time
 }
 
 // SolutionOf returns a trainer's solution as it now is.
 func SolutionOf(t *train.Trainer) Solution {
-	return Solution{t.Model, slices.Clone(t.Weights), t.Scaling, t.Points()}
+	return Solution{Model: t.Model, Weights: slices.Clone(t.Weights), Scaling: t.Scaling, Points: t.Points()}
 }
 
 // Estimator estimates the errors of the solutions of one model.

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -55,9 +56,19 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 	return rest
 }
 
-// WithoutFreedom returns an unknown's error at evenly spread points, less what the problem leaves free.
-func WithoutFreedom(p *pde.Problem, unknown int, x [][]float64, errors []float64) []float64 {
-	return withoutFreedom(p, unknown, evenly(x), errors)
+// WithoutFreedom returns an unknown's error at evenly spread points, less what the problem leaves free in each piece of a solution.
+func WithoutFreedom(p *pde.Problem, pieces pde.Pieces, unknown int, x [][]float64, errors []float64) []float64 {
+	if p.Freedom(unknown) == pde.Determined {
+		return errors
+	}
+	rest := slices.Clone(errors)
+	for _, points := range pieces.Split(p, x) {
+		own := graph.Pick([][]float64{errors}, points)[0]
+		for i, value := range withoutFreedom(p, unknown, evenly(graph.Pick(x, points)), own) {
+			rest[points[i]] = value
+		}
+	}
+	return rest
 }
 
 // Freedoms describes what the problem leaves free, and how that is dealt with.

@@ -187,6 +187,9 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	x, left = l.fit.combine(splines), l.fit.combine(lefts)
 	l.unresolved, l.correction = s.unresolved(left, l), on.splines(x)
 	l.field = func(at [][]float64) [][]float64 { return e.split(e.change(e.valueRows(at), l.correction, replaced)) }
+	if e.Past != nil {
+		s.inherit(l, x)
+	}
 	switch {
 	case e.NeedsData():
 		l.undetermined = s.posteriorVariance(l.weights)
@@ -199,6 +202,24 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	const perRow, perEntry = 40_000, 400 // operations to make it
 	e.env.Count(s.Operations + perRow*s.Rows + perEntry*s.Entries())
 	return l
+}
+
+// inherit follows the error of the initial values through a window, whose own error x would undo.
+func (s *splineSystem) inherit(l *linearized, x []float64) {
+	l.improved = l.correction
+	if s.Past.Improved == nil {
+		return
+	}
+	b := make([]float64, s.Rows)
+	for _, set := range s.sets {
+		if set.block != nil && set.block.IsHandover() {
+			floats.ScaleTo(b[set.first:][:set.count()], -1, s.change(set.rows, s.Past.Improved, s.Past.Own))
+		}
+	}
+	inherited, _ := s.Solve(b, settled)
+	l.inherited = s.split(s.times(s.values, inherited))
+	floats.Add(inherited, x)
+	l.improved = s.space.splines(inherited)
 }
 
 // fillMisfits finds the rows that determine the parameters. If the problem is

@@ -140,17 +140,34 @@ func exactTruths(p *pde.Problem, exact func([][]float64) [][]float64, measures i
 	return truths, nil
 }
 
+// during returns the truth on a range of the last coordinate.
+func (t truth) during(start, end float64) truth {
+	var points []int
+	for i, time := range t.x[len(t.x)-1] {
+		if time >= start && time <= end {
+			points = append(points, i)
+		}
+	}
+	part := truth{name: t.name, x: graph.Pick(t.x, points), values: make([][]float64, len(t.values))}
+	for j, known := range t.values {
+		if known != nil {
+			part.values[j] = graph.Pick([][]float64{known}, points)[0]
+		}
+	}
+	return part
+}
+
 // compare passes over the points where the truth is not finite. An unknown that is zero
 // everywhere takes the size of the others for its relative error, and a constant its own.
-func (t truth) compare(p *pde.Problem, computed [][]float64) (e Errors) {
+func (t truth) compare(p *pde.Problem, pieces pde.Pieces, computed [][]float64) (e Errors) {
 	const rounding = 1e-24 // of a square
 	var misses, norms, variations []float64
-	count, points := 0, evenly(t.x)
+	count := 0
 	for j, known := range t.values {
 		if known == nil {
 			continue
 		}
-		differences := withoutFreedom(p, j, points, floats.SubTo(make([]float64, len(known)), computed[j], known))
+		differences := WithoutFreedom(p, pieces, j, t.x, floats.SubTo(make([]float64, len(known)), computed[j], known))
 		mean := finiteMean(known)
 		if t.even != nil {
 			mean = finiteMean(t.even[j])

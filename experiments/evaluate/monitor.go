@@ -22,9 +22,13 @@ type Monitor struct {
 	Snapshots table.Table                     // the interior points at some of the steps
 	Exact     func(x [][]float64) [][]float64 // a column of exact values, or nil, for each unknown
 
-	trainer     *train.Trainer
-	backend     graph.Backend
-	truths      []truth
+	problem *pde.Problem
+	backend graph.Backend
+	truths  []truth
+
+	// For the problem that is being trained, which may be a window of the whole.
+	trained     *pde.Problem
+	shown       truth
 	uniform     [][]float64
 	projections []projection
 
@@ -37,9 +41,9 @@ const uniformPoints, snapshotPoints = 8192, 2000
 
 // NewMonitor prepares the measures. The reference, which may be nil, has a column
 // for each coordinate and then one, or nil, for each unknown.
-func NewMonitor(t *train.Trainer, measures input.Map[Measure], reference [][]float64, backend graph.Backend) (m *Monitor, err error) {
-	p, d := t.Model.Problem, t.Model.Domain
-	m = &Monitor{trainer: t, backend: backend}
+func NewMonitor(p *pde.Problem, measures input.Map[Measure], reference [][]float64, backend graph.Backend) (m *Monitor, err error) {
+	d := p.Domain
+	m = &Monitor{problem: p, backend: backend}
 	if m.Exact, err = p.Exact(backend); err != nil {
 		return nil, err
 	}
@@ -64,29 +68,47 @@ func NewMonitor(t *train.Trainer, measures input.Map[Measure], reference [][]flo
 	return m, nil
 }
 
-// follow prepares for the trainer's model, which changes when it grows.
-func (m *Monitor) follow() (err error) {
-	if m.model != m.trainer.Model {
-		m.model = m.trainer.Model
-		m.executor = m.backend(m.model.Graph, graph.Float64)
-		m.values, err = m.model.Residuals(m.model.Values)
+// follow prepares for a trainer's model, which changes when it grows and from window to window.
+func (m *Monitor) follow(model *pde.Model) (err error) {
+	if d := model.Domain; m.trained != model.Problem {
+		m.trained = model.Problem
+		m.uniform = graph.Columns(d.Dim(), uniformPoints)
+		d.Sample(domain.NewSequence(domain.Sobol, d.Dim(), domain.Seed(0, "metrics")), m.uniform)
+		m.projections = project(d, m.uniform)
+		if len(m.truths) > 0 {
+			m.shown = m.truths[0]
+		}
+		if len(m.truths) > 0 && m.trained != m.problem {
+			m.shown = m.shown.during(d.Min[d.Space()], d.Max[d.Space()])
+		}
+	}
+	if m.model != model {
+		m.model, m.executor = model, m.backend(model.Graph, graph.Float64)
+		m.values, err = model.Residuals(model.Values)
 	}
 	return err
 }
 
-func (m *Monitor) errors(on truth) Errors {
-	return on.compare(m.model.Problem, pde.Evaluate(m.executor, m.values, m.trainer.Weights, on.x))
-}
-
-// Measure returns the errors on every measure.
-func (m *Monitor) Measure() (all []Measured, err error) {
-	if err := m.follow(); err != nil {
-		return nil, err
-	}
+// Measure returns the errors of a solution on every measure.
+func (m *Monitor) Measure(evaluator *pde.Evaluator, solution pde.Pieces) (all []Measured, err error) {
 	for _, on := range m.truths {
-		all = append(all, Measured{on.name, m.errors(on)})
+		computed, _, err := evaluator.Formulas(solution, on.x, m.problem.Unknowns...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, Measured{on.name, on.compare(m.problem, solution, computed)})
 	}
 	return all, nil
+}
+
+// Amend gives the last row of the metrics, which is of one window of time, the errors of the whole solution.
+func (m *Monitor) Amend(measured []Measured, estimate float64) {
+	last := m.Metrics.Rows() - 1
+	m.Metrics.Column("estimate")[last] = estimate
+	if len(measured) > 0 {
+		e := measured[0]
+		m.Metrics.Column("mse")[last], m.Metrics.Column("rel_l2")[last], m.Metrics.Column("max")[last] = e.MSE, e.RelL2, e.Max
+	}
 }
 
 // Latest returns the relative L2 error as last recorded, or NaN if no truth is known.
@@ -98,16 +120,18 @@ func (m *Monitor) Latest() float64 {
 	return errors[len(errors)-1]
 }
 
-// Record adds a row of metrics, and now and then a snapshot of the points. The estimate is NaN if none was made.
-func (m *Monitor) Record(seconds, estimate float64, endOfStage bool) error {
-	if err := m.follow(); err != nil {
-		return err
+// LastStep returns the step of the last row of the metrics, or 0.
+func (m *Monitor) LastStep() int {
+	if m.Metrics.Rows() == 0 {
+		return 0
 	}
-	t := m.trainer
-	if m.uniform == nil {
-		m.uniform = graph.Columns(t.Model.Domain.Dim(), uniformPoints)
-		t.Model.Domain.Sample(domain.NewSequence(domain.Sobol, len(m.uniform), domain.Seed(0, "metrics")), m.uniform)
-		m.projections = project(t.Model.Domain, m.uniform)
+	return int(m.Metrics.Column("step")[m.Metrics.Rows()-1])
+}
+
+// Record adds a row of metrics, and now and then a snapshot of the points. The estimate is NaN if none was made.
+func (m *Monitor) Record(t *train.Trainer, seconds, estimate float64, endOfStage bool) error {
+	if err := m.follow(t.Model); err != nil {
+		return err
 	}
 	squares := make([]float64, uniformPoints)
 	if t.Squares(m.executor, m.uniform, squares) != nil {
@@ -116,12 +140,12 @@ func (m *Monitor) Record(seconds, estimate float64, endOfStage bool) error {
 	mean, variance := stat.MeanVariance(squares, nil)
 	row := []float64{float64(t.Steps), seconds, float64(t.Evaluations()), t.Loss, mean, variance, wasserstein(m.projections, squares)}
 	if len(m.truths) > 0 {
-		e := m.errors(m.truths[0])
+		e := m.shown.compare(m.trained, pde.Whole(nil), pde.Evaluate(m.executor, m.values, t.Weights, m.shown.x))
 		row = append(row, e.MSE, e.RelL2, e.Max)
 	}
 	rows := m.Metrics.Rows()
 	if rows < 3 || rows%6 == 0 || endOfStage {
-		m.snapshot(t.Points())
+		m.snapshot(float64(t.Steps), t.Points())
 	}
 	for c, value := range append(append(row, t.Model.Fitted(t.Weights)...), estimate) {
 		m.Metrics.Columns[c] = append(m.Metrics.Columns[c], value)
@@ -129,13 +153,13 @@ func (m *Monitor) Record(seconds, estimate float64, endOfStage bool) error {
 	return nil
 }
 
-func (m *Monitor) snapshot(x [][]float64) {
-	if slices.Contains(m.Snapshots.Columns[0], float64(m.trainer.Steps)) {
+func (m *Monitor) snapshot(step float64, x [][]float64) {
+	if slices.Contains(m.Snapshots.Columns[0], step) {
 		return
 	}
 	picks := rand.New(rand.NewPCG(0, 0)).Perm(len(x[0]))
 	for _, i := range picks[:min(len(picks), snapshotPoints)] {
-		m.Snapshots.Columns[0] = append(m.Snapshots.Columns[0], float64(m.trainer.Steps))
+		m.Snapshots.Columns[0] = append(m.Snapshots.Columns[0], step)
 		for c := range x {
 			m.Snapshots.Columns[1+c] = append(m.Snapshots.Columns[1+c], x[c][i])
 		}

@@ -198,10 +198,11 @@ func (w *walk) leave(one *walker, outside []float64) (met *pde.Block, at exit) {
 func (w *walk) meetCondition(b *pde.Block, exits []exit) {
 	in := graph.Columns(len(b.Points(0)), len(exits))
 	for i, at := range exits {
-		for c, value := range slices.Concat(at.point, at.normal)[:len(in)] {
+		for c, value := range slices.Concat(at.point, at.normal)[:min(len(in), len(at.point)+len(at.normal))] {
 			in[c][i] = value
 		}
 	}
+	b.TakeOver(in)
 	terms := w.linearize(b, in)
 	// The condition of the lowest order in the unknown.
 	chosen, lowest := -1, math.MaxInt

@@ -16,10 +16,13 @@ import (
 // cost, and when the network has given what it can and must grow. In one or two dimensions the
 // estimated error of a network that is nearly right is added to it as a correction.
 type automatic struct {
-	*Solver
+	*piece
 	width   int
 	surplus int  // the points are that many times the usual number
 	roughly bool // the stage is SOAP's
+	refined int  // second-order steps so far
+	foundAt int  // as many, when the network was first no longer rough; -1 before
+	gaveUp  bool // it has ended for lack of patience
 	soaps   int  // such stages so far
 
 	// The losses on fresh points since the last review: the sum of their logarithms, and their number.
@@ -50,9 +53,9 @@ func (m *mark) persist(s state.Store) {
 	s.Int("at", &m.at)
 }
 
-func newAutomatic(s *Solver) *automatic {
-	a := &automatic{Solver: s, width: s.task.Network.Width, surplus: 1, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
-	a.granted.effort, a.granted.tolerance = s.task.Effort, s.task.Tolerance
+func newAutomatic(p *piece) *automatic {
+	a := &automatic{piece: p, width: p.task.Network.Width, surplus: 1, foundAt: -1, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
+	a.granted.effort, a.granted.tolerance = p.task.Effort, p.task.Tolerance
 	return a
 }
 
@@ -61,7 +64,7 @@ func (a *automatic) horizon() train.Horizon {
 	return train.Horizon{Ticks: ticks, Points: mostPoints, Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
 }
 
-func (a *automatic) start() error { return a.enter(a.task.Start == nil) }
+func (a *automatic) start() error { return a.enter(!a.task.near) }
 
 func (a *automatic) enter(roughly bool) error {
 	a.roughly = roughly
@@ -81,20 +84,19 @@ func (a *automatic) reviewDue() bool {
 	if a.roughly {
 		return t.InStage == t.Stage.Common().Steps
 	}
-	return t.InStage%(drawsPerReview*t.Needs.StepsPerDraw) == 0
+	return t.InStage%(drawsPerReview*t.Needs.StepsPerDraw) == 0 || a.task.near && a.refined == 1
 }
 
-func (a *automatic) rowDue() bool {
+func (a *automatic) rowDue(recorded int) bool {
 	const growth = 1.05 // of the steps from one row to the next
 	t := a.Trainer
 	switch {
 	case a.correcting():
 		return false
 	case a.roughly:
-		return t.InStage%200 == 0
+		return t.InStage%200 == 0 && a.task.past == nil
 	}
-	steps := a.Monitor.Metrics.Column("step")
-	return a.reviewDue() && (len(steps) == 0 || float64(t.Steps) > growth*steps[len(steps)-1])
+	return a.reviewDue() && float64(t.Steps) > growth*float64(recorded)
 }
 
 func (a *automatic) step() (next func() error, err error) {
@@ -109,6 +111,9 @@ func (a *automatic) step() (next func() error, err error) {
 	if (t.InStage-1)%t.Needs.StepsPerDraw == 0 && (!a.roughly || t.InStage > t.Stage.Common().Steps*9/10) {
 		a.logLosses += math.Log(t.Loss)
 		a.draws++
+	}
+	if !a.roughly {
+		a.refined++
 	}
 	lastStep := a.spent() && t.InStage%t.Needs.StepsPerDraw == 0
 	if stop == "" && !a.reviewDue() && !lastStep {
@@ -125,7 +130,7 @@ func (a *automatic) step() (next func() error, err error) {
 	if stop == "" && a.slowed(rootLoss) {
 		stop = "the loss now falls slowly"
 	}
-	if stop == "" && !a.spent() && !a.estimateDue(rootLoss) {
+	if stop == "" && !a.spent() && !a.estimateDue(rootLoss) && !a.outOfPatience() {
 		return nil, nil
 	}
 	return a.decide(stop, rootLoss)
@@ -143,6 +148,7 @@ func (a *automatic) decide(stop string, rootLoss float64) (next func() error, er
 		return a.beginAttempt(estimate, stop, rootLoss), nil
 	}
 	cornered := stop != "" && !a.roughly && !a.canGrow() && t.InStage < a.leastSteps()
+	a.gaveUp = a.outOfPatience() && !a.spent()
 	if why := a.reasonToEnd(estimate, cornered); why != "" {
 		a.endStage(why)
 		return nil, a.end()
@@ -155,7 +161,7 @@ func (a *automatic) reopen() error {
 	more := a.task.Effort > a.granted.effort || a.task.Tolerance < a.granted.tolerance
 	a.granted.effort, a.granted.tolerance = a.task.Effort, a.task.Tolerance
 	if a.finished && more && a.last.value > a.task.Tolerance && !a.spent() {
-		a.finished, a.goal = false, a.task.Tolerance
+		a.finished, a.gaveUp, a.goal = false, false, a.task.Tolerance
 		if a.roughly && !a.correcting() {
 			return a.enter(false)
 		}
@@ -164,7 +170,7 @@ func (a *automatic) reopen() error {
 }
 
 func (a *automatic) progress(p *Progress) {
-	p.Share, p.Estimate = float64(a.work)/a.budget(), a.last.value
+	p.Estimate = a.last.value
 	if a.correcting() {
 		p.Optimizer = "correction"
 	}
@@ -176,6 +182,9 @@ func (a *automatic) Persist(s state.Store) {
 	s.Int("surplus", &a.surplus)
 	s.Bool("roughly", &a.roughly)
 	s.Int("soaps", &a.soaps)
+	s.Int("refined", &a.refined)
+	s.Int("found_at", &a.foundAt)
+	s.Bool("gave_up", &a.gaveUp)
 	s.Float("log_losses", &a.logLosses)
 	s.Int("draws", &a.draws)
 	a.pace.persist(s.In("pace"))

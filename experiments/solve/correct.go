@@ -90,7 +90,7 @@ func (a *automatic) correct() (next func() error, err error) {
 		if err := a.prepareEstimator(); err != nil {
 			return nil, err
 		}
-		step := a.estimator.Relinearize(evaluate.SolutionOf(a.Trainer))
+		step := a.estimator.Relinearize(a.solution())
 		if step.Correction != nil && step.Reducible < a.attempt.applied {
 			return a.apply(step, step.Reducible < contraction*a.attempt.applied), nil
 		}

@@ -1,29 +1,67 @@
 package solve
 
-import "github.com/aas-pinn/aas/experiments/evaluate"
+import (
+	"fmt"
+
+	"github.com/aas-pinn/aas/experiments/evaluate"
+)
 
 // Verdict is the judgement of a finished run.
 type Verdict struct {
 	*evaluate.Estimate
 	Residuals []evaluate.Residual
 	Doubts    []string // why it is unreliable, if it is
+	Windows   *Windows // nil unless the time was solved in windows
+}
+
+// Windows says how far a solution in windows of time has come.
+type Windows struct {
+	Count        int     `json:"count"`
+	SolvedUntil  float64 `json:"solved_until"`
+	TrustedUntil float64 `json:"trusted_until"` // up to which its estimated error is within 1%
 }
 
 // Judge estimates the error, and judges by it and by the error against a known solution, which may be nil.
 func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
-	if v.Estimate, err = s.estimate(); err != nil {
-		return v, err
-	}
-	if v.Residuals, err = s.estimator.Residuals(evaluate.SolutionOf(s.Trainer)); err != nil {
-		return v, err
-	}
+	p := s.whole.Problem
 	remedy := "give it more steps, or leave out optimizers so that the solver chooses"
 	switch {
-	case s.task.Automatic && s.Progress().Share >= 1:
+	case s.whole.Automatic && s.Progress().Share >= 0.75:
 		remedy = "give it more effort"
-	case s.task.Automatic:
+	case s.whole.Automatic:
 		remedy = "try another seed, or start it from a run of an easier problem"
 	}
-	v.Doubts = evaluate.Doubts(s.task.Problem, v.Estimate, v.Residuals, measured, remedy)
+	if windows := s.march.furthest(); windows != nil {
+		accounts := windows.accounts()
+		v.Estimate, v.Residuals = accounts.Estimate(p, s.Evaluator, windows.pieces()), accounts.Residuals()
+		v.Windows = &Windows{len(windows), windows.reach(0), accounts.TrustedUntil()}
+	} else {
+		if v.Estimate, err = s.estimate(); err != nil {
+			return v, err
+		}
+		if v.Residuals, err = s.estimator.Residuals(s.solution()); err != nil {
+			return v, err
+		}
+	}
+	if reach := s.Solution()[len(s.Solution())-1].End; reach < s.march.last() {
+		return s.unfinished(v, reach, remedy), nil
+	}
+	v.Doubts = evaluate.Doubts(p, v.Estimate, v.Residuals, measured, remedy)
 	return v, nil
+}
+
+// unfinished judges a solution that ends before its time does. Over the whole span, all of its error is open.
+func (s *Solver) unfinished(v Verdict, reach float64, remedy string) Verdict {
+	d := s.whole.Problem.Domain
+	if !s.march.spentAll() {
+		remedy = "ever shorter windows fail there, so the solution may blow up or form a shock"
+	}
+	v.Doubts = []string{fmt.Sprintf("it is solved only up to %s = %.6g, with an estimated error of %.1e so far; %s", d.Names[d.Space()], reach, v.Largest(), remedy)}
+	whole := *v.Estimate
+	whole.Errors = nil
+	for _, part := range v.Errors {
+		whole.Errors = append(whole.Errors, max(part, 1))
+	}
+	v.Estimate = &whole
+	return v
 }

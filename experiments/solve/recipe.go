@@ -11,7 +11,7 @@ import (
 
 // recipe runs a list of optimizers as it is written.
 type recipe struct {
-	*Solver
+	*piece
 	stage   int
 	earlier int       // steps that this stage took before the run came back to it
 	planned []float64 // the steps of each stage, as the options last had them
@@ -23,7 +23,7 @@ func (r *recipe) horizon() (h train.Horizon) {
 		h.Ticks += (stage.Common().Steps + needs.StepsPerDraw - 1) / needs.StepsPerDraw * needs.TicksPerDraw
 		h.Points = max(h.Points, stage.Common().Points)
 	}
-	h.Correctable = r.task.Correction == "auto" && r.task.Problem.Spans(r.task.Start)
+	h.Correctable = r.task.Correction == "auto" && r.task.Problem.Spans(r.task.guess)
 	return h
 }
 
@@ -90,7 +90,7 @@ func (r *recipe) reopen() error {
 }
 
 // rowDue spaces the metrics so that there are at most about 100 rows, and they take little of the time.
-func (r *recipe) rowDue() bool {
+func (r *recipe) rowDue(int) bool {
 	const rows, leastTicks = 100, 250
 	t := r.Trainer
 	needs := t.Needs

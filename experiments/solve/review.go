@@ -46,6 +46,9 @@ func (a *automatic) review(rootLoss float64) (*evaluate.Estimate, error) {
 	if estimate.Reducible < a.halved.value/2 {
 		a.halved = mark{estimate.Reducible, a.work}
 	}
+	if a.foundAt < 0 && estimate.Largest() < rough {
+		a.foundAt = a.refined
+	}
 	a.note(estimate)
 	return estimate, nil
 }
@@ -56,8 +59,35 @@ func (a *automatic) note(estimate *evaluate.Estimate) {
 	largest := estimate.Largest()
 	a.last, a.goal = mark{largest, a.work}, max(a.task.Tolerance, besideNoise*estimate.Open)
 	if largest < a.best {
-		a.best, a.bestOnes = largest, a.Trainer.Model.Tensors(a.Trainer.Weights)
+		a.best, a.bestOnes = largest, a.tensors()
 	}
+}
+
+// outOfPatience tells whether a shorter span of time would be better: the network is still
+// rough after the steps that it was granted, or as a whole it is unreliable after a good part of its effort.
+func (a *automatic) outOfPatience() bool {
+	const share = 0.1
+	if a.task.patience == 0 || a.roughly {
+		return false
+	}
+	stalled := a.task.past == nil && float64(a.work) > share*a.budget() && a.best > evaluate.Unreliable/3
+	return a.refined >= a.task.patience && (a.best > rough || stalled)
+}
+
+// ease returns the factor on the length of the next window of time, from how soon this one was found and whether it was solved.
+func (a *automatic) ease() float64 {
+	effort := float64(a.foundAt) / float64(a.task.patience)
+	switch {
+	case a.Trainer.Model.Correction != nil && a.last.value > a.task.Tolerance:
+		return 0.7
+	case effort == 0:
+		return 1.6
+	case effort < 0.35:
+		return 1.25
+	case effort < 0.7:
+		return 1
+	}
+	return 0.8
 }
 
 // reasonToRest returns why no more is asked of the run, if so.
@@ -80,6 +110,8 @@ func (a *automatic) reasonToEnd(estimate *evaluate.Estimate, cornered bool) stri
 	switch {
 	case a.reasonToRest(estimate) != "":
 		return a.reasonToRest(estimate)
+	case a.gaveUp:
+		return "one network does not find the solution over so long a time"
 	case cornered:
 		return "the loss is at a minimum or at rounding level"
 	case len(estimate.Faults) > 0 && !a.roughly && estimate.Reducible < evaluate.Unreliable && fruitless > 0.5*float64(a.work):

@@ -1,19 +1,14 @@
 // Package solve decides what a run does next. A recipe follows its list of
-// optimizers. An automatic run trains, estimates its error, and then goes on,
-// grows or stops. It touches no file.
+// optimizers. An automatic run trains, estimates its error, and then goes on, corrects,
+// grows, takes its time in windows, or stops. It touches no file.
 package solve
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/aas-pinn/aas/experiments/evaluate"
-	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
@@ -25,128 +20,77 @@ type Task struct {
 	Options
 	Problem   *pde.Problem
 	Automatic bool        // the solver chooses the stages, and Optimizers is not read
-	Start     pde.Tensors // the solution that From names, or nil
+	Start     pde.Pieces  // the solution that From names, or nil
 	Reference [][]float64 // a column for each coordinate, then one, or nil, for each unknown; may be nil
 }
 
 // Solver is a run in progress. Its state, saved between any two steps, resumes to the same end bit for bit.
 type Solver struct {
-	Trainer *train.Trainer
-	Monitor *evaluate.Monitor
+	*piece    // that is being trained, or was last
+	Monitor   *evaluate.Monitor
+	Evaluator *pde.Evaluator
 
-	task     Task
-	env      train.Env
-	plan     plan
-	finished bool
-	stops    []string // why each stage ended
-	work     int      // operations
-	seconds  float64
-
-	estimator    *evaluate.Estimator
-	estimatedFor *pde.Model
-	latest       *evaluate.Estimate // of the weights as they are, or nil
-}
-
-// plan chooses the stages.
-type plan interface {
-	// Persist also enters the stage that it restores.
-	state.Persister
-	horizon() train.Horizon
-	// start enters the first stage.
-	start() error
-	// step takes one step. If it then decides on a change, such as another stage, next makes it.
-	step() (next func() error, err error)
-	// reopen takes up what a restored run's options ask beyond those that it was saved with.
-	reopen() error
-	// rowDue tells whether the metrics should record the last step.
-	rowDue() bool
-	progress(*Progress)
+	whole   Task
+	machine *machine.Machine
+	backend graph.Backend
+	gains   []float64 // of every piece's frame; nil until the first is made
+	march   march
+	seconds float64
 }
 
 // New compiles every graph. The run goes on from a saved state, if there is one.
-func New(task Task, machine *machine.Machine, backend graph.Backend, saved state.Snapshot) (*Solver, error) {
-	s := &Solver{task: task}
-	count := func(operations int) { s.work += operations }
-	s.env = train.Env{Machine: machine, Backend: counted(backend, count), Count: count}
-	s.plan = &recipe{Solver: s}
-	if task.Automatic {
-		s.plan = newAutomatic(s)
+func New(task Task, machine *machine.Machine, backend graph.Backend, saved state.Snapshot) (s *Solver, err error) {
+	s = &Solver{whole: task, machine: machine, backend: backend, Evaluator: task.Problem.NewEvaluator(task.Network, backend)}
+	s.march.Solver = s
+	// Which coordinates are thin shapes the network, so a saved state has the last word on that.
+	switch {
+	case task.Scaling == "none" || isFormat1(saved):
+		s.gains = task.Problem.PlainFrame().Gain
+	case saved != nil:
+		s.gains = saved["scaling.gain"]
 	}
-	scaling, err := s.scaling(backend, saved)
-	if err != nil {
+	if task.Start != nil && task.Start.InWindows() && !(task.Automatic && task.Problem.Marches()) {
+		return nil, task.From.Errorf("cannot start from %s: it is in windows of time, which only an automatic run of an initial-value problem can take", task.From.Value)
+	}
+	if s.Monitor, err = evaluate.NewMonitor(task.Problem, task.Measures, task.Reference, backend); err != nil {
 		return nil, err
 	}
-	if s.Trainer, err = train.New(task.Problem, scaling, task.Options.Options, s.plan.horizon(), s.env); err != nil {
-		return nil, err
-	}
-	if task.Start != nil {
-		if err := s.adoptStart(); err != nil {
-			return nil, err
-		}
-	}
-	if s.Monitor, err = evaluate.NewMonitor(s.Trainer, task.Measures, task.Reference, backend); err != nil {
-		return nil, err
-	}
-	if err := s.plan.start(); err != nil || saved == nil {
+	if err := s.march.start(); err != nil || saved == nil {
 		return s, err
 	}
-	if isFormat1(saved) {
-		if saved, err = s.fromFormat1(saved); err != nil {
-			return nil, err
-		}
-	}
-	if isFormat2(saved) {
-		saved = s.fromFormat2(saved)
+	if saved, err = s.migrate(saved); err != nil {
+		return nil, err
 	}
 	if err := state.Restore(s, saved); err != nil {
 		return nil, err
 	}
-	return s, s.plan.reopen()
+	return s, s.march.reopen()
 }
 
-// scaling guesses the scales. Which coordinates are thin shapes the network, so a saved state has the last word on that.
-func (s *Solver) scaling(backend graph.Backend, saved state.Snapshot) (*pde.Scaling, error) {
-	scaling, err := s.task.Problem.Scaling(backend)
+// take puts another piece in the place of the present one. The counts of steps go on.
+func (s *Solver) take(task assignment) error {
+	task.gains = s.gains
+	next, err := newPiece(task, s.machine, s.backend)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	frame := scaling.Frame
-	switch {
-	case s.task.Scaling == "none" || isFormat1(saved):
-		frame.Gain = s.task.Problem.PlainFrame().Gain
-	case saved != nil:
-		frame.Gain = saved["scaling.gain"]
+	if s.piece != nil {
+		next.Trainer.CountOn(s.Trainer)
 	}
-	scaling.Follow(frame)
-	return scaling, nil
-}
-
-// adoptStart takes over the solution that From names. Which parameters are held is for this
-// problem to say. A recipe keeps the correction as it is, while an automatic run makes its own.
-func (s *Solver) adoptStart() error {
-	t, from := s.Trainer, s.task.From
-	units := slices.Clone(t.Model.Unit)
-	err := t.Adopt(s.task.Start, s.task.Network)
-	if err == nil && !s.task.Automatic {
-		err = t.Model.SetCorrection(s.task.Start)
-	}
-	if err != nil {
-		return from.Errorf("cannot start from %s: %v", from.Value, err)
-	}
-	for i, unit := range units {
-		if unit == 0 || t.Model.Unit[i] == 0 {
-			t.Recentre(i, unit)
-		}
-	}
+	s.piece, s.gains = next, slices.Clone(next.Trainer.Model.Gain)
 	return nil
 }
 
 // Done tells whether the run has ended.
-func (s *Solver) Done() bool { return s.finished }
+func (s *Solver) Done() bool { return s.march.ended }
 
 // Step takes one step. After an error the weights are the last good ones, and the run cannot go on.
 func (s *Solver) Step() error {
 	start := time.Now()
+	defer func() { s.seconds += time.Since(start).Seconds() }()
+	if s.finished {
+		return s.march.advance()
+	}
 	s.latest = nil
 	stages := len(s.stops)
 	next, err := s.plan.step()
@@ -154,67 +98,34 @@ func (s *Solver) Step() error {
 		return err
 	}
 	ended := len(s.stops) > stages
-	if s.plan.rowDue() || ended || s.latest != nil || s.Trainer.Steps == 1 {
-		estimate := math.NaN()
-		if s.latest != nil {
-			estimate = s.latest.Largest()
-		}
-		if err := s.Monitor.Record(s.seconds+time.Since(start).Seconds(), estimate, ended); err != nil {
+	if s.plan.rowDue(s.Monitor.LastStep()) || ended || s.latest != nil || s.Trainer.Steps == 1 {
+		if err := s.Monitor.Record(s.Trainer, s.seconds+time.Since(start).Seconds(), s.latestError(), ended); err != nil {
 			return err
 		}
 	}
-	if next != nil {
+	switch {
+	case next != nil:
 		err = next()
-	}
-	s.seconds += time.Since(start).Seconds()
-	return err
-}
-
-func (s *Solver) endStage(why string) {
-	s.stops = append(s.stops, fmt.Sprintf("%s ended at step %d: %s", s.Trainer.Stage.Name(), s.Trainer.Steps, why))
-}
-
-// finish ends the run, with a mean of zero in each unknown whose mean is free.
-func (s *Solver) finish() error {
-	const evenPoints = 1 << 16
-	s.finished = true
-	t := s.Trainer
-	for j := range t.Model.Unknowns {
-		if t.Model.Freedom(j) == pde.Determined {
-			continue
-		}
-		program, err := t.Model.Outputs()
-		if err != nil {
-			return err
-		}
-		values := pde.Evaluate(t.Executor(graph.Float64), program, t.Weights, t.Model.Interior().Draw(0, evenPoints))
-		t.Shift(j, -stat.Mean(values[j], nil))
-	}
-	return nil
-}
-
-// prepareEstimator makes one for the trainer's model, which changes when it grows.
-func (s *Solver) prepareEstimator() (err error) {
-	if s.estimatedFor != s.Trainer.Model {
-		s.estimator, err = evaluate.NewEstimator(s.Trainer.Model, s.env)
-		s.estimatedFor = s.Trainer.Model
+	case s.finished:
+		return s.march.advance()
 	}
 	return err
 }
 
-// estimate returns the estimate for the solution as it is.
-func (s *Solver) estimate() (*evaluate.Estimate, error) {
-	if err := s.prepareEstimator(); err != nil {
-		return nil, err
+// Solution returns the best solution that the run has so far.
+func (s *Solver) Solution() pde.Pieces {
+	if windows := s.march.furthest(); windows != nil {
+		return windows.pieces()
 	}
-	switch solution := evaluate.SolutionOf(s.Trainer); {
-	case s.latest != nil:
-	case s.task.Automatic && solution.Correction.Axes() != nil:
-		s.latest = s.estimator.Check(solution)
-	default:
-		s.latest = s.estimator.Estimate(solution)
+	if s.task.past != nil {
+		return pde.Pieces{{End: s.march.present.end, Tensors: s.tensors()}}
 	}
-	return s.latest, nil
+	return pde.Whole(s.tensors())
+}
+
+// Measure returns the solution's errors on every measure.
+func (s *Solver) Measure() ([]evaluate.Measured, error) {
+	return s.Monitor.Measure(s.Evaluator, s.Solution())
 }
 
 // Progress is how far a run has come.
@@ -227,6 +138,7 @@ type Progress struct {
 	Seconds, Loss      float64
 	Estimate           float64 // the last one; NaN before the first
 	Error              float64 // relative L2, as last measured; NaN if no truth is known
+	Window             string  // the range of time being solved, if the run is in windows
 	Stops              []string
 }
 
@@ -234,27 +146,18 @@ type Progress struct {
 func (s *Solver) Progress() Progress {
 	t := s.Trainer
 	p := Progress{
-		Optimizer: t.Stage.Name(), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.work) / operationsPerUnit,
-		Seconds: s.seconds, Loss: t.Loss, Estimate: math.NaN(), Error: s.Monitor.Latest(), Stops: slices.Clone(s.stops),
+		Optimizer: t.Stage.Name(), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.march.allWork()) / operationsPerUnit,
+		Seconds: s.seconds, Loss: t.Loss, Estimate: math.NaN(), Error: s.Monitor.Latest(),
 	}
 	s.plan.progress(&p)
+	s.march.progress(&p)
 	return p
 }
 
 // Persist implements state.Persister.
 func (s *Solver) Persist(store state.Store) {
-	stops := strings.Join(s.stops, "\n")
-	store.Text("stops", &stops)
-	s.stops = strings.FieldsFunc(stops, func(r rune) bool { return r == '\n' })
-	store.Bool("finished", &s.finished)
 	store.Float("seconds", &s.seconds)
-	s.plan.Persist(store)
-	s.Trainer.Persist(store)
-	correction := s.Trainer.Model.Correction.Tensors()
-	correction.Persist(store.In("correction"))
-	if store.Restoring() {
-		store.Fail(s.Trainer.Model.SetCorrection(correction))
-	}
+	s.march.Persist(store.In("march"))
+	s.piece.Persist(store)
 	s.Monitor.Persist(store.In("monitor"))
-	store.Int("work", &s.work)
 }

@@ -62,6 +62,7 @@ func (t *Trainer) draw() error {
 		}
 		if b.Kind == pde.Initial {
 			b.follow(interior, t.Model.Domain.Space())
+			b.TakeOver(b.points)
 		}
 		if b.Kind == pde.Observed && t.clock/ticksPerReweighing > before/ticksPerReweighing {
 			t.discountNoise(b)

@@ -1,6 +1,8 @@
 package train
 
 import (
+	"slices"
+
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/network"
@@ -10,8 +12,11 @@ import (
 // Adopt takes over a solution, in a new network of its depth and at least its
 // width. The function stays the same. Begin a stage afterwards.
 func (t *Trainer) Adopt(from pde.Tensors, o network.Options) error {
-	if err := t.build(o, t.Model.FrameOf(from)); err != nil {
-		return err
+	frame := t.Model.FrameOf(from)
+	if t.Model.Network.Options != o || !slices.Equal(frame.Gain, t.Model.Gain) {
+		if err := t.build(o, frame); err != nil {
+			return err
+		}
 	}
 	return t.Recall(from)
 }

@@ -125,6 +125,11 @@ func (t *Trainer) descend() (stop string, err error) {
 // Evaluations returns the number of interior points at which the residual has been computed.
 func (t *Trainer) Evaluations() int { return t.loss.evaluations }
 
+// CountOn goes on from the counts of steps and evaluations of another trainer.
+func (t *Trainer) CountOn(earlier *Trainer) {
+	t.Steps, t.loss.evaluations = earlier.Steps, earlier.loss.evaluations
+}
+
 // Points returns the interior points of the last step.
 func (t *Trainer) Points() [][]float64 { return t.loss.interior.points }
 

@@ -7,6 +7,7 @@ package state
 import (
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Snapshot is saved state: arrays by name.
@@ -121,4 +122,21 @@ func (s Store) Text(name string, field *string) {
 		runes[i] = rune(code)
 	}
 	*field = string(runes)
+}
+
+// List persists a list of any length, each of its elements with a function.
+func List[L ~[]T, T any](s Store, list *L, persist func(Store, *T)) {
+	count := len(*list)
+	s.Int("count", &count)
+	if s.Restoring() {
+		if count < 0 || count > len(s.snapshot) {
+			s.Fail(fmt.Errorf("saved %scount is %d", s.prefix, count))
+			return
+		}
+		*list = nil
+		*list = slices.Grow(*list, count)[:count]
+	}
+	for i := range *list {
+		persist(s.In(strconv.Itoa(i)), &(*list)[i])
+	}
 }

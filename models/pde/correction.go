@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aas-pinn/aas/models/spline"
 )
@@ -56,31 +57,46 @@ func (p *Problem) Spans(stored Tensors) bool {
 	return true
 }
 
-// SetCorrection gives the model the correction of a stored solution, which may have none.
+// Uncorrected returns a stored solution without its correction.
+func (all Tensors) Uncorrected() Tensors {
+	return slices.DeleteFunc(slices.Clone(all), func(t Tensor) bool { return strings.HasPrefix(t.Name, "correction.") })
+}
+
+// SetCorrection gives a correctable model the correction of a stored solution, which may have none.
 func (m *Model) SetCorrection(stored Tensors) error {
 	clear(m.Correction)
-	if !stored.Corrected() || m.Correction == nil {
+	if m.Correction == nil {
 		return nil
+	}
+	correction, err := m.CorrectionOf(stored)
+	copy(m.Correction, correction)
+	return err
+}
+
+// CorrectionOf returns that of a stored solution, or nil if it has none.
+func (p *Problem) CorrectionOf(stored Tensors) (correction Correction, err error) {
+	if !stored.Corrected() {
+		return nil, nil
 	}
 	errMisfit := errors.New("its correction is for other coordinates or unknowns")
 	degrees := stored.Get(degreesTensor).Values
-	if len(degrees) != m.Domain.Dim() {
-		return errMisfit
+	if len(degrees) != p.Domain.Dim() {
+		return nil, errMisfit
 	}
 	var axes []*spline.Axis
 	for c, degree := range degrees {
-		edges, periodic := stored.Get(edgesTensor(c)).Values, m.Domain.Periodic[c]
+		edges, periodic := stored.Get(edgesTensor(c)).Values, p.Domain.Periodic[c]
 		if !(degree >= 0 && degree <= spline.MaxDegree) || len(edges) < 2 || !slices.IsSorted(edges) || periodic && len(edges) < int(degree)+2 {
-			return errMisfit
+			return nil, errMisfit
 		}
 		axes = append(axes, spline.NewAxis(edges, int(degree), periodic))
 	}
-	for j := range m.Correction {
+	for j := range p.Unknowns {
 		coefficients := stored.Get(coefficientsTensor(j)).Values
 		if len(coefficients) != spline.Size(axes) {
-			return errMisfit
+			return nil, errMisfit
 		}
-		m.Correction[j] = spline.Spline{Axes: axes, Coefficients: coefficients}
+		correction = append(correction, spline.Spline{Axes: axes, Coefficients: coefficients})
 	}
-	return nil
+	return correction, nil
 }

@@ -55,13 +55,7 @@ func (m *Model) NewLinearizer(b *Block, executor graph.Executor, backend graph.B
 	// The network supplies the derivatives that the slopes of a nonlinear term depend on.
 	values, inputs := b.residuals(), slices.Clone(s.parameters)
 	for _, d := range s.derivativesIn(slopes...) {
-		value := m.system.outputs[d.Unknown]
-		for c, order := range d.Orders {
-			for range order {
-				value = value.Derivative(m.system.x[c])
-			}
-		}
-		values, inputs = append(values, value), append(inputs, d.node)
+		values, inputs = append(values, m.system.derivative(d)), append(inputs, d.node)
 	}
 	var err error
 	if l.values, err = b.compile(m.Graph, nil, values, nil); err != nil {

@@ -31,13 +31,14 @@ type Place struct {
 
 	domain    *domain.Domain
 	equations []input.Text
+	handover  *Handover // which then stands for them
 }
 
 // IsCondition tells whether the place is a surface.
 func (p *Place) IsCondition() bool { return p.Kind == Boundary || p.Kind == Initial }
 
 // addConditions makes a place for each key of conditions that is not empty.
-func (p *Problem) addConditions() error {
+func (p *Problem) addConditions(before *Handover) error {
 	conditions := slices.Clone(p.Spec.Conditions)
 	rest, _ := conditions.Get(domain.Rest)
 	if len(rest) > 0 {
@@ -57,7 +58,7 @@ func (p *Problem) addConditions() error {
 		case i >= len(p.Spec.Conditions):
 			place.Key = domain.Rest
 		case place.Key == domain.Initial:
-			place.Kind = Initial
+			place.Kind, place.handover = Initial, before
 		}
 		p.Places = append(p.Places, place)
 	}
@@ -118,11 +119,14 @@ func (b *Block) Sequence(seed uint64) *domain.Sequence {
 // Sample fills storage from Points with evenly spread points.
 func (b *Block) Sample(source *domain.Sequence, in [][]float64) {
 	x, rest := in[:b.domain.Dim()], in[b.domain.Dim():]
-	switch b.Kind {
-	case Interior:
+	switch {
+	case b.Kind == Interior:
 		b.domain.Sample(source, x)
-	case Observed:
+	case b.Kind == Observed:
 		b.pickRows(source, x, rest)
+	case b.IsHandover():
+		b.Surface.Sample(source, x, nil)
+		b.TakeOver(in)
 	default:
 		b.Surface.Sample(source, x, rest)
 	}

@@ -40,7 +40,9 @@ type Observer func(*Problem) ([][]float64, error)
 
 // New reads a Spec; Check tells whether it can be solved. If the Spec names
 // observations, observe reads them. It may be nil, to leave them out.
-func New(spec Spec, observe Observer) (*Problem, error) {
+func New(spec Spec, observe Observer) (*Problem, error) { return newProblem(spec, observe, nil) }
+
+func newProblem(spec Spec, observe Observer, before *Handover) (*Problem, error) {
 	p := &Problem{Spec: spec, vectors: map[string][]int{}}
 	if len(spec.Unknowns) == 0 {
 		p.Spec.Unknowns = []input.Text{{Value: "u", At: spec.At}}
@@ -53,7 +55,7 @@ func New(spec Spec, observe Observer) (*Problem, error) {
 		return nil, err
 	}
 	p.Places = []*Place{{Kind: Interior, Name: "equations", Key: "equations", domain: p.Domain, equations: spec.Equations}}
-	if err := p.addConditions(); err != nil {
+	if err := p.addConditions(before); err != nil {
 		return nil, err
 	}
 	if spec.Observations.Value != "" && observe != nil {

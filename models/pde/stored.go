@@ -3,7 +3,6 @@ package pde
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/models/network"
@@ -102,17 +101,13 @@ func (m *Model) Inherit(weights []float64, stored Tensors) error {
 
 // Persist implements state.Persister.
 func (all *Tensors) Persist(s state.Store) {
-	count := len(*all)
-	s.Int("count", &count)
-	*all = slices.Grow(*all, count)[:count]
-	for i := range *all {
-		t, in := &(*all)[i], s.In(strconv.Itoa(i))
+	state.List(s, all, func(s state.Store, t *Tensor) {
 		columns := t.columns()
-		in.Text("name", &t.Name)
-		in.Int("columns", &columns)
-		in.Growing("values", &t.Values)
+		s.Text("name", &t.Name)
+		s.Int("columns", &columns)
+		s.Growing("values", &t.Values)
 		if columns > 0 {
 			t.Shape = []int{len(t.Values) / columns, columns}
 		}
-	}
+	})
 }

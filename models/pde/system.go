@@ -29,7 +29,7 @@ type Block struct {
 	*Place
 	Terms []Term
 
-	inputs []*graph.Node // the coordinates; then normals, or a value and a mask for each term of the observations
+	inputs []*graph.Node // the coordinates; then normals, or for each term a value that is handed on, or an observed one and a mask
 }
 
 // Term is one scalar equation.
@@ -125,6 +125,9 @@ func (s *system) bind(outputs, parameters []*graph.Node) error {
 }
 
 func (s *system) block(place *Place, scope *formula.Scope) (*Block, error) {
+	if place.IsHandover() {
+		return s.handedBlock(place), nil
+	}
 	b := &Block{Place: place, inputs: slices.Clone(s.x)}
 	for _, text := range place.equations {
 		equations, err := scope.Equations(text, s.manufacturer)

@@ -1,6 +1,9 @@
 package rundir
 
-import "github.com/aas-pinn/aas/experiments/evaluate"
+import (
+	"github.com/aas-pinn/aas/experiments/evaluate"
+	"github.com/aas-pinn/aas/experiments/solve"
+)
 
 // Status says how far a run has come.
 type Status string
@@ -31,6 +34,7 @@ type Result struct {
 	Estimates     map[string]float64 `json:"estimates,omitempty"`  // by unknown: the estimated error over its variation
 	Correction    float64            `json:"correction,omitempty"` // its size, measured as an estimate is: about the error of the network alone
 	Converged     bool               `json:"converged"`            // the estimate is within the tolerance
+	Windows       *Windows           `json:"windows,omitempty"`    // nil unless the time was solved in windows
 	Errors        *Errors            `json:"errors,omitempty"`     // those of the first measure; nil if no truth is known
 	Measures      []Measure          `json:"measures,omitempty"`
 	Residuals     []Residual         `json:"residuals,omitempty"`
@@ -47,6 +51,7 @@ type (
 	Errors   = evaluate.Errors
 	Measure  = evaluate.Measured
 	Residual = evaluate.Residual
+	Windows  = solve.Windows
 )
 
 // Field is a function on a line or on a plane through the domain, for figures.

@@ -27,7 +27,7 @@ func weightsAt(path string) string {
 }
 
 // Solution reads a run's weights, and of its config the problem and the network, at the size to which that has grown.
-func Solution(path string) (*config.Config, pde.Tensors, error) {
+func Solution(path string) (*config.Config, pde.Pieces, error) {
 	file := weightsAt(path)
 	weights, err := readWeights(file)
 	if err != nil {
@@ -37,13 +37,14 @@ func Solution(path string) (*config.Config, pde.Tensors, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Network = weights.Network(c.Network)
-	return c, weights, nil
+	pieces := weights.Pieces()
+	c.Network = pieces[0].Network(c.Network)
+	return c, pieces, nil
 }
 
 // Start reads the solution that a config starts from, or nil, and gives the
 // config that solution's network. Only its width may be raised.
-func Start(c *config.Config) (*config.Config, pde.Tensors, error) {
+func Start(c *config.Config) (*config.Config, pde.Pieces, error) {
 	if c.From.Value == "" {
 		return c, nil, nil
 	}

@@ -1,0 +1,342 @@
+package solve
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/aas-pinn/aas/experiments/evaluate"
+	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/pde"
+)
+
+// march gives out the pieces of a run. One network tries the whole problem first. If that fails
+// and the problem has initial values, its time is solved in windows, each from the end of the one
+// before. A window is shortened when it fails and lengthened when it was easy. If errors
+// grow so much that the sum misses the tolerance, another pass solves each window more exactly.
+type march struct {
+	*Solver
+	present  slot
+	solved   windows // in this pass
+	previous windows // the last whole pass, or the solution that From names
+	demand   float64 // by which this pass lowers the errors of the previous one; 0 if those are not known
+	failures int     // in a row
+	passes   int     // that have ended
+	worked   int     // on the pieces before the present one
+	log      []string
+	ended    bool
+
+	granted struct{ effort, tolerance float64 } // as the options last had them
+}
+
+// slot is the terms of the present piece.
+type slot struct {
+	inWindow          bool
+	end               float64
+	tolerance, effort float64
+	patience          int
+}
+
+func (m *march) first() float64 { d := m.whole.Problem.Domain; return d.Min[d.Dim()-1] }
+
+func (m *march) last() float64 { d := m.whole.Problem.Domain; return d.Max[d.Dim()-1] }
+
+func (m *march) reach() float64 { return m.solved.reach(m.first()) }
+
+func (m *march) allWork() int { return m.worked + m.work }
+
+// effortLeft returns what the pieces before the present one have left.
+func (m *march) effortLeft() float64 {
+	return m.whole.Effort - float64(m.worked)/operationsPerUnit/unitsPerEffort
+}
+
+func (m *march) marches() bool {
+	p := m.whole.Problem
+	return m.whole.Automatic && p.Marches() && len(p.Parameters) == 0 && p.Spec.Observations.Value == ""
+}
+
+func (m *march) start() error {
+	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
+	if from := m.whole.Start; from != nil && from.InWindows() {
+		for _, piece := range from {
+			m.previous = append(m.previous, window{Piece: piece})
+		}
+		return m.open(m.last() - m.first())
+	}
+	if m.marches() {
+		m.present.patience = m.patience()
+	}
+	return m.assign()
+}
+
+// patience returns the second-order steps in which a network must find its solution. Failures may have another cause than time, so it grows with them.
+func (m *march) patience() int {
+	const usual, growth = 1200, 1.2
+	dim := m.whole.Problem.Domain.Dim()
+	return int(usual * float64(max(1, dim-1)) * math.Pow(growth, float64(m.failures)))
+}
+
+// counterpart returns the previous pass's window that starts where this pass has come to, or nil. After a failure it is of no use.
+func (m *march) counterpart() *window {
+	k := len(m.solved)
+	if k >= len(m.previous) || m.previous[:k].reach(m.first()) != m.reach() || m.previous[k].End <= m.reach() || m.failures > 0 {
+		return nil
+	}
+	return &m.previous[k]
+}
+
+// open starts the next window, of about that length.
+func (m *march) open(length float64) error {
+	const leastEffort, reserve, finest = 0.02, 0.5, 1e-13
+	start := m.reach()
+	left := m.last() - start
+	end := start + left/math.Ceil(left/length-0.2)
+	if old := m.counterpart(); old != nil {
+		end = old.End
+	}
+	if !(end > start && end < m.last()-1e-9*left) {
+		end = m.last()
+	}
+	// The errors of all windows add up, and some grow.
+	tolerance := m.whole.Tolerance * (end - start) / (m.last() - m.first())
+	if old := m.counterpart(); old != nil && m.demand > 0 {
+		tolerance = min(tolerance, old.Largest()/m.demand)
+	}
+	effort := m.effortLeft() * (end - start) / left
+	if m.corrects() && m.passes == 0 { // windows are cheap, and a second pass may be needed
+		effort *= reserve
+	}
+	m.present = slot{
+		inWindow: true, end: end, tolerance: max(tolerance, finest),
+		effort: min(max(effort, leastEffort), m.effortLeft()), patience: m.patience(),
+	}
+	return m.assign()
+}
+
+func (m *march) corrects() bool {
+	return m.whole.Correction == "auto" && evaluate.Correctable(m.whole.Problem)
+}
+
+// assign makes the piece of the present slot.
+func (m *march) assign() (err error) {
+	task := assignment{Task: m.whole, patience: m.present.patience}
+	if !m.present.inWindow {
+		task.Effort = m.effortLeft()
+		if task.Start != nil {
+			task.guess, task.near = task.Start[0].Tensors, true
+		}
+		return m.take(task)
+	}
+	task.Tolerance, task.Effort = m.present.tolerance, m.present.effort
+	var handover *pde.Handover
+	if task.past, err = m.solved.accounts().Past(m.whole.Problem); err != nil {
+		return err
+	}
+	if len(m.solved) > 0 {
+		before := m.solved[len(m.solved)-1]
+		if handover, err = m.Evaluator.Handover(before.Piece); err != nil {
+			return err
+		}
+		task.guess = before.Continued(m.whole.Problem, m.reach(), m.present.end)
+	}
+	if old := m.counterpart(); old != nil {
+		task.guess, task.near = old.Tensors, true
+	}
+	if task.guess != nil {
+		task.Network = task.guess.Network(task.Network)
+	}
+	if task.Problem, err = m.whole.Problem.Window(m.reach(), m.present.end, handover); err != nil {
+		return err
+	}
+	return m.take(task)
+}
+
+// advance follows a piece that has finished.
+func (m *march) advance() error {
+	if !m.present.inWindow && m.present.patience == 0 {
+		m.ended = true
+		return nil
+	}
+	estimate, err := m.estimate()
+	if err != nil {
+		return err
+	}
+	switch gaveUp := m.plan.(*automatic).gaveUp; {
+	case !m.present.inWindow && (m.spentAll() || !gaveUp && estimate.Largest() <= rough):
+		m.ended = true
+		return nil
+	case gaveUp || estimate.Largest() > rough:
+		return m.shorten(estimate)
+	}
+	return m.accept(estimate)
+}
+
+func (m *march) spentAll() bool {
+	return float64(m.allWork()) >= m.whole.Effort*unitsPerEffort*operationsPerUnit
+}
+
+// retire books the work of the present piece.
+func (m *march) retire() {
+	m.worked += m.work
+	m.work = 0
+	if !m.present.inWindow {
+		m.log = append(m.log, m.stops...)
+	}
+	m.stops = nil
+}
+
+// shorten tries a part of the window that has failed.
+func (m *march) shorten(estimate *evaluate.Estimate) error {
+	const lost, mostFailures, mostFaulty = 0.6, 8, 4
+	length := m.last() - m.first()
+	if m.present.inWindow {
+		length = m.present.end - m.reach()
+	}
+	m.retire()
+	m.failures++
+	hopeless := m.failures >= mostFailures || m.failures >= mostFaulty && len(estimate.Faults) > 0 || length < 1e-7*(m.last()-m.first())
+	switch {
+	case m.spentAll():
+		return m.end("the effort is spent")
+	case hopeless && m.furthest() == nil:
+		m.log = append(m.log, "short windows of time failed too, so one network takes the whole span after all")
+		m.present = slot{}
+		return m.assign()
+	case hopeless:
+		return m.end("ever shorter windows fail there")
+	case estimate.Largest() > lost:
+		return m.open(length / 4)
+	}
+	return m.open(length / 2)
+}
+
+// accept keeps the present window, and goes on to the next one or to the next pass.
+func (m *march) accept(estimate *evaluate.Estimate) error {
+	account, err := m.estimator.Account(m.solution(), estimate)
+	if err != nil {
+		return err
+	}
+	length := m.present.end - m.reach()
+	length *= m.plan.(*automatic).ease()
+	m.solved = append(m.solved, window{pde.Piece{End: m.present.end, Tensors: m.tensors()}, account})
+	m.retire()
+	m.failures = 0
+	switch {
+	case m.reach() == m.last():
+		return m.endPass()
+	case m.spentAll():
+		return m.end("the effort is spent")
+	}
+	return m.open(length)
+}
+
+// endPass keeps the better of two passes, and starts another if the last has helped and there is effort for it.
+func (m *march) endPass() error {
+	const helped = 0.5
+	reached := m.solved.accounts().Largest()
+	m.log = append(m.log, fmt.Sprintf("%d windows of time reached an estimate of %.1e at step %d", len(m.solved), reached, m.Trainer.Steps))
+	before := math.Inf(1)
+	if m.passes > 0 {
+		before = m.previous.accounts().Largest()
+	}
+	if !(reached > before) {
+		m.previous = m.solved
+	}
+	m.solved = nil
+	m.passes++
+	if reached > helped*before && reached < 1 {
+		return m.end("another pass would not help")
+	}
+	return m.repeat()
+}
+
+// repeat starts another pass, if the tolerance is not met and there is effort left.
+func (m *march) repeat() error {
+	const margin, leastShare = 3, 0.25
+	reached := m.previous.accounts().Largest()
+	switch {
+	case reached <= m.whole.Tolerance:
+		return m.end("the estimate is within the tolerance")
+	case m.effortLeft() < leastShare*m.whole.Effort:
+		return m.end("too little effort is left for another pass")
+	}
+	m.demand = margin * min(reached, 1e6) / m.whole.Tolerance
+	return m.open(m.last() - m.first())
+}
+
+func (m *march) end(why string) error {
+	m.ended = true
+	windows := m.furthest()
+	if windows == nil {
+		m.log = append(m.log, "no window of time was solved: "+why)
+		return nil
+	}
+	m.log = append(m.log, fmt.Sprintf("the windows ended at %g: %s", windows.reach(m.first()), why))
+	measured, err := m.Measure()
+	m.Monitor.Amend(measured, windows.accounts().Largest())
+	return err
+}
+
+// furthest returns the windows that hold the solution, or nil if none do.
+func (m *march) furthest() windows {
+	if m.passes > 0 {
+		return m.previous
+	}
+	return m.solved
+}
+
+// reopen goes on with a run that has ended, if it has more effort or a smaller tolerance than before.
+func (m *march) reopen() error {
+	more := m.whole.Effort > m.granted.effort || m.whole.Tolerance < m.granted.tolerance
+	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
+	switch {
+	case !m.present.inWindow:
+		err := m.plan.reopen()
+		m.ended = m.ended && m.finished
+		return err
+	case !m.ended || !more || m.spentAll():
+		return nil
+	}
+	m.ended, m.failures = false, 0
+	if m.passes > 0 && len(m.solved) == 0 {
+		return m.repeat()
+	}
+	if k := len(m.solved); k > 0 {
+		return m.open(m.reach() - m.solved[:k-1].reach(m.first()))
+	}
+	return m.open(m.present.end - m.first())
+}
+
+func (m *march) progress(p *Progress) {
+	p.Stops = slices.Concat(m.log, m.stops)
+	if m.whole.Automatic {
+		p.Share = p.Work / unitsPerEffort / m.whole.Effort
+	}
+	if d := m.Trainer.Model.Domain; m.present.inWindow {
+		time := d.Space()
+		p.Window = fmt.Sprintf("%s from %.4g to %.4g", d.Names[time], d.Min[time], d.Max[time])
+	}
+}
+
+// Persist implements state.Persister. It also makes the piece that it restores.
+func (m *march) Persist(s state.Store) {
+	before := m.present
+	s.Bool("in_window", &m.present.inWindow)
+	s.Float("end", &m.present.end)
+	s.Float("tolerance", &m.present.tolerance)
+	s.Float("effort", &m.present.effort)
+	s.Int("patience", &m.present.patience)
+	m.solved.Persist(s.In("solved"))
+	m.previous.Persist(s.In("previous"))
+	s.Float("demand", &m.demand)
+	s.Int("failures", &m.failures)
+	s.Int("passes", &m.passes)
+	s.Int("worked", &m.worked)
+	persistLines(s, "log", &m.log)
+	s.Bool("ended", &m.ended)
+	s.Float("granted.effort", &m.granted.effort)
+	s.Float("granted.tolerance", &m.granted.tolerance)
+	if s.Restoring() && (m.present.inWindow || m.present != before) {
+		s.Fail(m.assign())
+	}
+}

@@ -1,0 +1,193 @@
+package pde
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/network"
+)
+
+// Piece is the solution on one window of time, which starts where the one before ends.
+type Piece struct {
+	End float64 // +Inf for a solution that is not in windows
+	Tensors
+}
+
+// Pieces is a solution apart from its graphs.
+type Pieces []Piece
+
+// Whole returns the solution that one network holds.
+func Whole(t Tensors) Pieces { return Pieces{{math.Inf(1), t}} }
+
+// InWindows tells whether the solution is not a whole one.
+func (all Pieces) InWindows() bool { return !math.IsInf(all[0].End, 1) }
+
+const endsTensor = "windows"
+
+func windowPrefix(k int) string { return fmt.Sprintf("window%d.", k) }
+
+// Stored returns all tensors under names that differ.
+func (all Pieces) Stored() Tensors {
+	if !all.InWindows() {
+		return all[0].Tensors
+	}
+	stored := Tensors{{Name: endsTensor}}
+	for k, piece := range all {
+		stored[0].Values = append(stored[0].Values, piece.End)
+		for _, t := range piece.Tensors {
+			t.Name = windowPrefix(k) + t.Name
+			stored = append(stored, t)
+		}
+	}
+	return stored
+}
+
+// Pieces undoes Stored.
+func (all Tensors) Pieces() (pieces Pieces) {
+	byPrefix := map[string]Tensors{}
+	for _, t := range all {
+		prefix, name, _ := strings.Cut(t.Name, ".")
+		t.Name = name
+		byPrefix[prefix+"."] = append(byPrefix[prefix+"."], t)
+	}
+	for k, end := range all.Get(endsTensor).Values {
+		pieces = append(pieces, Piece{end, byPrefix[windowPrefix(k)]})
+	}
+	if pieces == nil {
+		return Whole(all)
+	}
+	return pieces
+}
+
+// Evaluator evaluates the pieces of a problem's solutions. Pieces of one size share a graph. It is not safe for concurrent use.
+type Evaluator struct {
+	problem *Problem
+	network network.Options
+	backend graph.Backend
+	models  map[modelKey]*loaded
+}
+
+type modelKey struct {
+	width     int
+	corrected bool
+}
+
+// loaded is a model with the numbers of one piece.
+type loaded struct {
+	*Model
+	executor graph.Executor
+	weights  []float64
+	source   *Tensor // the first of that piece's
+	programs map[string]compiled
+}
+
+type compiled struct {
+	program *graph.Program
+	names   []string
+}
+
+// NewEvaluator prepares for networks with some options, of any width.
+func (p *Problem) NewEvaluator(o network.Options, backend graph.Backend) *Evaluator {
+	return &Evaluator{problem: p, network: o, backend: backend, models: map[modelKey]*loaded{}}
+}
+
+// Check returns why the pieces do not fit the problem, if so.
+func (e *Evaluator) Check(pieces Pieces) error {
+	for _, piece := range pieces {
+		if _, err := e.load(piece.Tensors); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Evaluator) load(stored Tensors) (*loaded, error) {
+	o := stored.Network(e.network)
+	if o.Depth == 0 {
+		return nil, errors.New("there is no network")
+	}
+	key := modelKey{o.Width, stored.Corrected()}
+	l := e.models[key]
+	if l == nil {
+		m, err := e.problem.NewModel(o, e.problem.FrameOf(stored), key.corrected)
+		if err != nil {
+			return nil, err
+		}
+		l = &loaded{Model: m, executor: e.backend(m.Graph, graph.Float64), weights: make([]float64, m.Graph.Size), programs: map[string]compiled{}}
+		e.models[key] = l
+	}
+	if l.source == &stored[0] {
+		return l, nil
+	}
+	l.source = nil
+	l.Set(e.problem.FrameOf(stored))
+	if err := errors.Join(l.Inherit(l.weights, stored), l.SetCorrection(stored)); err != nil {
+		return nil, err
+	}
+	l.source = &stored[0]
+	return l, nil
+}
+
+// compiledAs returns the program of a key, which it compiles the first time.
+func (l *loaded) compiledAs(key string, compile func() (*graph.Program, []string, error)) (c compiled, err error) {
+	c, known := l.programs[key]
+	if known {
+		return c, nil
+	}
+	if c.program, c.names, err = compile(); err == nil {
+		l.programs[key] = c
+	}
+	return c, err
+}
+
+// Formulas evaluates those of Model.Formulas at some points. Past the last window, if that ends early, the values are NaN.
+func (e *Evaluator) Formulas(pieces Pieces, x [][]float64, formulas ...string) (columns [][]float64, names []string, err error) {
+	for k, points := range pieces.Split(e.problem, x) {
+		if k > 0 && len(points) == 0 {
+			continue
+		}
+		l, err := e.load(pieces[k].Tensors)
+		if err != nil {
+			return nil, nil, err
+		}
+		c, err := l.compiledAs(fmt.Sprintf("%q", formulas), func() (*graph.Program, []string, error) { return l.Formulas(input.Texts(formulas...)...) })
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(points) == len(x[0]) {
+			return Evaluate(l.executor, c.program, l.weights, x), c.names, nil
+		}
+		for len(columns) < len(c.names) {
+			columns = append(columns, slices.Repeat([]float64{math.NaN()}, len(x[0])))
+		}
+		names = c.names
+		for j, values := range Evaluate(l.executor, c.program, l.weights, graph.Pick(x, points)) {
+			for i, point := range points {
+				columns[j][point] = values[i]
+			}
+		}
+	}
+	return columns, names, nil
+}
+
+// Split returns the indices of the points in each piece. If they reach the end of the problem's time, the last takes all later points.
+func (all Pieces) Split(p *Problem, x [][]float64) [][]int {
+	time, groups := p.Domain.Dim()-1, make([][]int, len(all))
+	complete := all[len(all)-1].End >= p.Domain.Max[time]
+	for i, t := range x[time] {
+		k := sort.Search(len(all), func(k int) bool { return t <= all[k].End })
+		if complete {
+			k = min(k, len(all)-1)
+		}
+		if k < len(all) {
+			groups[k] = append(groups[k], i)
+		}
+	}
+	return groups
+}
