@@ -29,10 +29,12 @@ type Estimate struct {
 
 	// Corrected is the largest size of the solution's own correction, measured as the errors are: about the error of the network alone.
 	Corrected float64
+	Network   float64 // the largest error of the network alone, by this estimate
 	// Correction would be the solution's next one, and Steps would move the parameters, to undo
 	// the error. There is none in many dimensions, or if no richer splines could check it.
 	Correction pde.Correction
 	Steps      []float64
+	Change     float64 // the largest that they would make, measured as the errors are
 	Unresolved float64 // the least that they would leave of the largest error
 
 	// Field returns each unknown's error at some points. Resolution points along two coordinates are affordable.
@@ -45,6 +47,18 @@ type Estimate struct {
 
 // Largest returns the largest of the errors.
 func (e *Estimate) Largest() float64 { return slices.Max(e.Errors) }
+
+// Inflate raises the part of the errors that training can reduce by a factor.
+func (e *Estimate) Inflate(factor float64) {
+	if factor <= 1 || math.IsInf(e.Reducible, 1) {
+		return
+	}
+	for j, size := range e.Errors {
+		e.Errors[j] = max(size, factor*min(size, e.Reducible))
+		e.moments.SquaredErrors[j] = max(e.moments.SquaredErrors[j], math.Pow(e.Errors[j]*e.moments.Yardsticks[j], 2))
+	}
+	e.Reducible *= factor
+}
 
 // linearized is the solution of the linearised problem, on points where the error is measured.
 type linearized struct {
@@ -138,6 +152,8 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 	}
 	even, shares := e.values(e.uniform), make([]float64, len(l.weights))
 	for j, u := range e.values(l.x) {
+		l := new(*l)
+		l.quadrature = e.measuredOn(l.quadrature, j)
 		responses := make([][]float64, len(l.changes))
 		for k := range responses {
 			responses[k] = withoutFreedom(e.Problem, j, l.quadrature, l.changes[k][j])
@@ -154,10 +170,12 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 		moments.SquaredErrors, moments.Yardsticks = append(moments.SquaredErrors, e.withInherited(j, l, change, reducible)), append(moments.Yardsticks, yardstick)
 		estimate.Errors = append(estimate.Errors, orInfinite(math.Sqrt(reducible+open)/yardstick))
 		estimate.Reducible = max(estimate.Reducible, orInfinite(math.Sqrt(reducible)/yardstick))
+		estimate.Change = max(estimate.Change, math.Sqrt(meanSquare(change, l.weights))/yardstick)
 		estimate.Unresolved = max(estimate.Unresolved, math.Sqrt(l.unresolved[j])/yardstick)
 		if l.own != nil {
 			own := withoutFreedom(e.Problem, j, l.quadrature, l.own[j])
 			estimate.Corrected = max(estimate.Corrected, math.Sqrt(meanSquare(own, l.weights))/yardstick)
+			estimate.Network = max(estimate.Network, math.Sqrt(meanSquare(floats.AddTo(make([]float64, len(own)), own, change), l.weights))/yardstick)
 		}
 		estimate.Open = max(estimate.Open, math.Sqrt(open)/yardstick)
 		estimate.Constant = append(estimate.Constant, constant)

@@ -81,7 +81,9 @@ type estimator struct {
 	Solution
 	uniform   [][]float64
 	landmarks [][]float64 // points near the solution's features
+	inertia   float64     // of a step in pseudo-time, or 0
 	extents   []Extent
+	equations []pde.Linearized         // at a few points
 	sizes     map[*pde.Block][]float64 // of each term: what a smooth change of the solution's own size causes in it
 }
 
@@ -110,7 +112,11 @@ func (e *Estimator) begin(s Solution) *estimator {
 		at.extents = append(at.extents, Extent{mean, max(numeric.RMS(even), numeric.RMS(near[j]))})
 	}
 	for _, b := range s.Blocks {
-		at.sizes[b] = at.sizesOf(at.linearize(b, b.Draw(seed, sizedPoints)))
+		terms := at.linearize(b, b.Draw(seed, sizedPoints))
+		at.sizes[b] = at.responses(terms, slices.Repeat([]float64{1}, s.Domain.Dim()))
+		if b.Kind == pde.Interior {
+			at.equations = terms
+		}
 	}
 	return at
 }
@@ -131,14 +137,15 @@ func (e *estimator) amplitude(unknown int) float64 {
 	return max(e.extents[unknown].Spread, leastShare*e.Scaling.Amplitude[unknown])
 }
 
-func (e *estimator) sizesOf(terms []pde.Linearized) []float64 {
+// responses returns what a change of the solution's own size causes in each term, if it has some half waves along each coordinate.
+func (e *estimator) responses(terms []pde.Linearized, halfWaves []float64) []float64 {
 	sizes := make([]float64, len(terms))
 	for t, term := range terms {
 		for k, d := range term.Derivatives {
 			size := numeric.RMS(term.Coefficients[k]) * e.amplitude(d.Unknown)
 			for c, order := range d.Orders {
 				if order > 0 {
-					size *= e.Gain[c] * math.Pow(math.Pi/e.Domain.Width(c), float64(order))
+					size *= e.Gain[c] * math.Pow(halfWaves[c]*math.Pi/e.Domain.Width(c), float64(order))
 				}
 			}
 			sizes[t] += size

@@ -77,12 +77,12 @@ func (s *splineSystem) add(set rowSet) {
 
 func (s *splineSystem) addBlock(b *pde.Block, q quadrature, weight float64) {
 	set := s.weighted(b, q, weight, s.sizes[b])
-	s.balance(set)
+	s.fade(set)
 	s.add(set)
 }
 
 func (s *splineSystem) addCondition(b *pde.Block) {
-	q := s.space.onSurface(b)
+	q := s.onSurface(b)
 	s.addBlock(b, q, conditionWeight)
 	if s.Domain.IsBox() || b.Kind != pde.Boundary {
 		return
@@ -93,7 +93,7 @@ func (s *splineSystem) addCondition(b *pde.Block) {
 		edge.weights[i] = s.mesh.volumeAt(edge.x, i) / float64(len(s.interior.weights))
 	}
 	set := s.weighted(s.Interior(), edge, 0.1, s.sizes[s.Interior()])
-	s.balance(set)
+	s.fade(set)
 	set.block = nil
 	s.add(set)
 }
@@ -193,6 +193,7 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	switch {
 	case e.NeedsData():
 		l.undetermined = s.posteriorVariance(l.weights)
+	case e.inertia > 0: // these are not the problem's own equations
 	case replaced == nil:
 		l.faults = s.imbalance(left)
 		s.findNullDirection(l)

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/spline"
@@ -88,23 +89,21 @@ func (q quadrature) times(nodes, weights []float64) quadrature {
 }
 
 // onSurface returns a block's inputs at a few points in each cell that its surface passes through.
-func (s *space) onSurface(b *pde.Block) quadrature {
-	dim := len(s.axes)
+func (s *splineSystem) onSurface(b *pde.Block) quadrature {
+	dim := len(s.mesh)
 	drawn, perCell := []int{1: 16, 2: 1 << 14, 3: 1 << 16}[dim], []int{1: 1, 2: 12, 3: 24}[dim]
-	if dim == 3 {
-		drawn = max(drawn, 16*s.mesh().cells())
-	}
-	in := b.Draw(domain.Seed(0, "estimate"), drawn)
-	q := quadrature{x: make([][]float64, len(in))}
-	for _, points := range s.byCell(in) {
-		kept := min(len(points), perCell)
-		for _, i := range points[:kept] {
-			for c := range in {
-				q.x[c] = append(q.x[c], in[c][i])
-			}
-			q.weights = append(q.weights, float64(len(points))/float64(kept*drawn))
+	all := s.crowdSingularities(evenly(b.Draw(domain.Seed(0, "estimate"), drawn)))
+	var kept []int
+	var weights []float64
+	for _, points := range s.space.byCell(all.x) {
+		count, weight := min(len(points), perCell), 0.0
+		for _, i := range points {
+			weight += all.weights[i]
 		}
+		kept, weights = append(kept, points[:count]...), append(weights, slices.Repeat([]float64{weight / float64(count)}, count)...)
 	}
+	q := quadrature{graph.Pick(all.x, kept), weights}
+	b.TakeOver(q.x)
 	return q
 }
 

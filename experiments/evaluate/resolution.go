@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/spline"
 )
@@ -13,17 +15,20 @@ import (
 
 // firstSpace returns the splines for the error of a network.
 func (e *estimator) firstSpace() *space {
-	return e.spaceOn(e.fitMesh(e.cellBudget()), lowDegree)
+	const finestShare = 0.03
+	m := e.fitMesh(e.cellBudget())
+	return e.spaceOn(e.gradeToSingularities(m, m, finestShare), lowDegree)
 }
 
 // richerSpace returns the splines for the error of a corrected solution.
 func (e *estimator) richerSpace() *space {
+	const finestShare = 0.25
 	own := newSpace(e.Correction.Axes(), len(e.Unknowns))
 	growth := 1.0
 	if e.hasHighDegree(own) {
 		growth = 2
 	}
-	return e.spaceOn(e.refine(own.mesh(), growth), highDegree)
+	return e.spaceOn(e.gradeToSingularities(e.refine(own.mesh(), growth), own.mesh(), finestShare), highDegree)
 }
 
 // degrees says, by the number of coordinates, how far the splines' degree is above the order of the problem.
@@ -82,24 +87,43 @@ func (e *estimator) cellBudget() float64 {
 		wanted = 4 * math.Pow(wanted, float64(free)/float64(dim))
 	}
 	affordable := []float64{1: 16384, 2: 16384, 3: 6000}[dim] / math.Pow(unknowns, 1.4)
-	return min(wanted, affordable, e.wellConditionedCells())
+	// The prior alone holds some directions of a problem that needs its data.
+	worstCondition := 2e6
+	if e.NeedsData() {
+		worstCondition = 1e4
+	}
+	cells := min(wanted, affordable)
+	for cells > 1 && e.condition(slices.Repeat([]float64{math.Pow(cells, 1/float64(free))}, dim)) > worstCondition {
+		cells *= 0.9
+	}
+	return cells
 }
 
-// wellConditionedCells bounds the condition of the matrix, which is about (cells along an axis)^order.
-func (e *estimator) wellConditionedCells() float64 {
-	order := 1
-	for _, d := range slices.Concat(e.linearizers[e.Interior()].Derivatives...) {
-		order = max(order, d.Order(e.Domain.Dim()))
+// condition returns about that of the matrix, with some numbers of cells along the coordinates.
+func (e *estimator) condition(cells []float64) float64 {
+	for c := range cells {
+		if e.Thin(c) {
+			cells[c] = 1
+		}
 	}
-	condition := 2e6
-	if e.NeedsData() { // the prior alone holds some directions
-		condition = 1e4
+	if e.NeedsData() {
+		return math.Pow(slices.Max(cells), 2)
 	}
-	return math.Pow(condition, float64(len(e.freeAxes()))/float64(order))
+	conditions := e.responses(e.equations, cells)
+	floats.Div(conditions, e.sizes[e.Interior()])
+	return floats.Max(conditions)
 }
 
 // checkable tells whether memory and rounding allow richer splines, on which a correction from these could be checked.
 func (s *splineSystem) checkable() bool {
-	const mostBytes, growth, roundingSlack = 1200 << 20, 3, 8
-	return growth*s.Bytes() <= mostBytes && 2*float64(s.mesh.cells()) <= roundingSlack*s.wellConditionedCells()
+	const mostBytes, growth = 1200 << 20, 3
+	worstCondition := 1e8
+	if s.NeedsData() {
+		worstCondition = 1e5
+	}
+	var richer []float64
+	for _, edges := range s.mesh {
+		richer = append(richer, math.Pow(2, 1/float64(len(s.mesh)))*float64(len(edges)-1))
+	}
+	return growth*s.Bytes() <= mostBytes && s.condition(richer) <= worstCondition
 }

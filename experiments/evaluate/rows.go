@@ -86,6 +86,9 @@ func (r rows) applyTo(m *machine.Machine, splines pde.Correction) []float64 {
 // weighted returns a block's rows, each over its term's size.
 func (e *estimator) weighted(b *pde.Block, q quadrature, weight float64, sizes []float64) rowSet {
 	set := rowSet{rows: rows{x: q.x, terms: e.linearize(b, q.x)}, block: b, weights: q.weights}
+	if e.inertia > 0 && b.Kind == pde.Interior {
+		e.addInertia(set.terms)
+	}
 	for t, term := range set.terms {
 		factors := make([]float64, len(q.weights))
 		for i, w := range q.weights {

@@ -13,6 +13,10 @@ import (
 // A condition's error reaches about one cell into the domain, and so not to a peak.
 func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
 	squares, scales := make([]float64, len(s.Unknowns)), s.outputScales()
+	var measured [][]float64
+	for j := range squares {
+		measured = append(measured, s.measuredOn(l.quadrature, j).weights)
+	}
 	for _, set := range s.sets {
 		counts := set.block != nil && (set.block.Kind == pde.Interior || set.block.IsCondition() && l.even)
 		if !counts {
@@ -21,10 +25,10 @@ func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
 		wave := newFineWave(len(s.mesh), len(s.Unknowns))
 		for i, weight := range set.weights {
 			depth := s.fitWave(wave, set.x, i)
-			if set.block.Kind == pde.Interior {
-				weight, depth = l.weights[i], 1
-			}
 			for j, e := range wave.amplitudes(set, left[set.first:], i) {
+				if set.block.Kind == pde.Interior {
+					weight, depth = measured[j][i], 1
+				}
 				if numeric.Finite(e) {
 					squares[j] += weight * depth * e * e * scales[j] * scales[j]
 				}

@@ -17,7 +17,7 @@ import (
 // small beside that size, if the correction cancels its variation or is lost in the mesh, and
 // if a constant meets the equations about as well.
 func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, mean float64) (size float64, constant bool) {
-	const small, tiny = 1e-2, 1e-4 // of the expected size
+	const small, tiny, rounding = 1e-2, 1e-4, 1e-11 // of the expected size
 	variance := func(values []float64) float64 {
 		centre := mean
 		if l.even {
@@ -35,7 +35,7 @@ func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, m
 
 	cancelled := corrected <= max(signed/4, 10*unresolved) && math.Sqrt(corrected) < small*expected/10
 	blurred := computed <= 25*(signed+unresolved) && math.Sqrt(computed) < tiny*expected
-	if (cancelled || blurred) && span < small*expected && e.constantServes(unknown) {
+	if span < rounding*expected || (cancelled || blurred) && span < small*expected && e.constantServes(unknown) {
 		return expected, true
 	}
 	return math.Sqrt(corrected + unresolved), false

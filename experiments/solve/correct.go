@@ -21,6 +21,9 @@ type attempt struct {
 	parameters []float64 // at the start
 	rootLoss   float64
 	stop       string  // why the optimizer could go no further, if so
+	inertia    float64 // of the next step in pseudo-time, or 0
+	relaxed    int     // such steps so far
+	started    int     // the work after the last of them, or at the start
 	applied    float64 // the size of the last change
 	newton     bool    // that change was too large for one linearisation
 	fruitless  int     // estimates in a row that were little below the one before
@@ -32,6 +35,9 @@ func (c *attempt) persist(s state.Store) {
 	s.Growing("parameters", &c.parameters)
 	s.Float("root_loss", &c.rootLoss)
 	s.Text("stop", &c.stop)
+	s.Float("inertia", &c.inertia)
+	s.Int("relaxed", &c.relaxed)
+	s.Int("started", &c.started)
 	s.Float("applied", &c.applied)
 	s.Bool("newton", &c.newton)
 	s.Int("fruitless", &c.fruitless)
@@ -42,10 +48,13 @@ func (a *automatic) correcting() bool { return a.Trainer.Model.Correction.Axes()
 
 // correctionGoal returns the network's error at which a correction is worth trying.
 func (a *automatic) correctionGoal() float64 {
-	const progress = 2 // of the network, since the last attempt
+	const progress = 2   // of the network, since the last attempt
+	const stalled = 2400 // second-order steps
 	switch {
 	case a.Trainer.Model.Correction == nil:
 		return 0
+	case a.attempt.network.at == 0 && a.task.patience == 0 && a.refined >= stalled: // no shorter window will help
+		return math.Inf(1)
 	case a.attempt.network.at == 0:
 		return rough
 	case a.work-a.attempt.reached.at < a.attempt.reached.at-a.attempt.network.at: // it has trained for less than that attempt took
@@ -63,15 +72,37 @@ func (a *automatic) beginAttempt(estimate *evaluate.Estimate, stop string, rootL
 	t := a.Trainer
 	a.attempt = attempt{
 		network: mark{estimate.Reducible, a.work}, reached: mark{estimate.Reducible, a.work},
-		parameters: t.Model.Fitted(t.Weights), rootLoss: rootLoss, stop: stop,
+		parameters: t.Model.Fitted(t.Weights), rootLoss: rootLoss, stop: stop, started: a.work,
+	}
+	if estimate.Reducible > rough && !t.Model.Domain.HasTime() && !t.Model.Linear() {
+		a.attempt.inertia = 1
+		return a.relax
 	}
 	return a.apply(estimate, true)
+}
+
+// relax takes a step in pseudo-time. The inertia falls while the steps stay moderate, and at last Newton's method takes over.
+func (a *automatic) relax() error {
+	const moderate, least, mostSteps = 0.2, 0.01, 60
+	step := a.estimator.Relax(a.solution(), a.attempt.inertia)
+	if step.Correction == nil {
+		a.attempt.inertia = 0
+		return a.dropCorrection()
+	}
+	a.attempt.relaxed++
+	a.attempt.inertia *= min(max(step.Change/moderate, 0.4), 2)
+	if a.attempt.inertia < least || a.attempt.relaxed == mostSteps || a.spent() {
+		a.attempt.inertia = 0
+	}
+	err := a.apply(step, true)()
+	a.attempt.applied, a.attempt.newton, a.attempt.started = math.Inf(1), true, a.work
+	return err
 }
 
 // apply returns what adds an estimated error to the solution. What a nonlinear problem keeps of it is about its square.
 func (a *automatic) apply(estimate *evaluate.Estimate, converging bool) func() error {
 	const curvature = 10
-	t, size := a.Trainer, estimate.Reducible
+	t, size := a.Trainer, estimate.Change
 	nonlinear := len(t.Model.Parameters) > 0 || !t.Model.Linear()
 	a.attempt.applied = size
 	a.attempt.newton = converging && nonlinear && curvature*size*size > max(estimate.Unresolved, a.goal)
@@ -86,13 +117,16 @@ func (a *automatic) apply(estimate *evaluate.Estimate, converging bool) func() e
 // correct takes one step of an attempt.
 func (a *automatic) correct() (next func() error, err error) {
 	const contraction, leastGain, patience = 0.7, 1.5, 3
+	if err := a.prepareEstimator(); err != nil {
+		return nil, err
+	}
+	if a.attempt.inertia > 0 {
+		return a.relax, nil
+	}
 	if a.attempt.newton {
-		if err := a.prepareEstimator(); err != nil {
-			return nil, err
-		}
 		step := a.estimator.Relinearize(a.solution())
-		if step.Correction != nil && step.Reducible < a.attempt.applied {
-			return a.apply(step, step.Reducible < contraction*a.attempt.applied), nil
+		if step.Correction != nil && step.Change < a.attempt.applied {
+			return a.apply(step, step.Change < contraction*a.attempt.applied), nil
 		}
 	}
 	estimate, err := a.estimate()
@@ -112,18 +146,35 @@ func (a *automatic) correct() (next func() error, err error) {
 	if a.attempt.fruitless < patience && estimate.Reducible < 1 && estimate.Correction != nil && a.affordsRicher() {
 		return a.apply(estimate, true), nil
 	}
+	a.learnShortfall(estimate)
 	return a.dropCorrection, nil
+}
+
+// learnShortfall compares the network's estimate with what the last check says of the network.
+func (a *automatic) learnShortfall(check *evaluate.Estimate) {
+	const clearly, most = 2, 30
+	known := max(1, a.shortfall)
+	found := min(known*check.Network/a.attempt.network.value, most)
+	if !(found > clearly) {
+		found = 1
+	}
+	a.shortfall = found
+	if !a.bestOnes.Corrected() {
+		a.best *= found / known
+	}
 }
 
 // affordsRicher tells whether the attempt may take more work: a few seconds' worth, or as much as went before it.
 func (a *automatic) affordsRicher() bool {
-	const inAnyCase = 0.2 * operationsPerUnit
-	started := a.attempt.network.at
+	const inAnyCase = 0.4 * operationsPerUnit
+	started := a.attempt.started
 	return float64(a.work-started) < math.Max(inAnyCase, float64(started))
 }
 
 // dropCorrection goes back to the network, and decides as if no attempt had been made.
 func (a *automatic) dropCorrection() error {
+	if once() {
+		return a.end()
 	t := a.Trainer
 	clear(t.Model.Correction)
 	t.Model.Move(t.Weights, floats.SubTo(t.Model.Fitted(t.Weights), a.attempt.parameters, t.Model.Fitted(t.Weights)))

@@ -137,7 +137,9 @@ func (m *march) assign() (err error) {
 		if handover, err = m.Evaluator.Handover(before.Piece); err != nil {
 			return err
 		}
-		task.guess = before.Continued(m.whole.Problem, m.reach(), m.present.end)
+		if m.failures == 0 { // or else that may have misled it
+			task.guess = before.Continued(m.whole.Problem, m.reach(), m.present.end)
+		}
 	}
 	if old := m.counterpart(); old != nil {
 		task.guess, task.near = old.Tensors, true
@@ -194,7 +196,8 @@ func (m *march) shorten(estimate *evaluate.Estimate) error {
 	}
 	m.retire()
 	m.failures++
-	hopeless := m.failures >= mostFailures || m.failures >= mostFaulty && len(estimate.Faults) > 0 || length < 1e-7*(m.last()-m.first())
+	faulty := len(estimate.Faults) > 0 && estimate.Reducible < rough
+	hopeless := m.failures >= mostFailures || m.failures >= mostFaulty && faulty || length < 1e-7*(m.last()-m.first())
 	switch {
 	case m.spentAll():
 		return m.end("the effort is spent")

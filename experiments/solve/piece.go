@@ -36,6 +36,8 @@ type piece struct {
 	finished bool
 	stops    []string // why each stage ended
 	work     int      // operations
+	// The factor by which richer splines have shown the network's error to be above its estimate; 0 until they have.
+	shortfall float64
 
 	estimator    *evaluate.Estimator
 	estimatedFor *pde.Model
@@ -157,6 +159,7 @@ func (p *piece) estimate() (*evaluate.Estimate, error) {
 		p.latest = p.estimator.Check(p.solution())
 	default:
 		p.latest = p.estimator.Estimate(p.solution())
+		p.latest.Inflate(p.shortfall)
 	}
 	return p.latest, nil
 }
@@ -183,6 +186,7 @@ func (p *piece) Persist(s state.Store) {
 		s.Fail(p.Trainer.Model.SetCorrection(correction))
 	}
 	s.Int("work", &p.work)
+	s.Float("shortfall", &p.shortfall)
 }
 
 func persistLines(s state.Store, name string, lines *[]string) {

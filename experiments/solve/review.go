@@ -63,15 +63,16 @@ func (a *automatic) note(estimate *evaluate.Estimate) {
 	}
 }
 
-// outOfPatience tells whether a shorter span of time would be better: the network is still
-// rough after the steps that it was granted, or as a whole it is unreliable after a good part of its effort.
+// outOfPatience tells whether a shorter span of time would be better. That is so if the network is still rough after
+// the steps that it was granted, if it could not be corrected, or if as a whole it is unreliable after a good part of its effort.
 func (a *automatic) outOfPatience() bool {
-	const share = 0.1
-	if a.task.patience == 0 || a.roughly {
+	const share, shortOfGoal = 0.1, 30
+	if a.task.patience == 0 {
 		return false
 	}
+	uncorrectable := a.attempt.network.at > 0 && a.best > max(shortOfGoal*a.goal, a.attempt.network.value/1e3)
 	stalled := a.task.past == nil && float64(a.work) > share*a.budget() && a.best > evaluate.Unreliable/3
-	return a.refined >= a.task.patience && (a.best > rough || stalled)
+	return uncorrectable || a.refined >= a.task.patience && (a.best > rough || stalled)
 }
 
 // ease returns the factor on the length of the next window of time, from how soon this one was found and whether it was solved.

@@ -59,16 +59,24 @@ func (t *Trainer) draw() error {
 	for _, b := range t.loss.blocks {
 		if b.Kind != pde.Interior {
 			b.Sample(b.source, b.points)
+			b.weighEvenly()
 		}
 		if b.Kind == pde.Initial {
 			b.follow(interior, t.Model.Domain.Space())
 			b.TakeOver(b.points)
 		}
+		t.fade(b.Block, b.points, b.weights)
 		if b.Kind == pde.Observed && t.clock/ticksPerReweighing > before/ticksPerReweighing {
 			t.discountNoise(b)
 		}
 	}
 	return nil
+}
+
+func (b *block) weighEvenly() {
+	for i := range b.weights {
+		b.weights[i] = 1 / float64(len(b.weights))
+	}
 }
 
 // follow moves half of the initial points to where the interior ones are in

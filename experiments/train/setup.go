@@ -25,12 +25,13 @@ type Horizon struct {
 	Ticks       int  // on the sampler's clock, at the end
 	Points      int  // the most that a step will ask for
 	Correctable bool // the model will be given a correction
+	Fades       bool // the loss fades toward the singularities
 }
 
 // New checks the options against the problem and compiles every graph. The
 // trainer keeps the scaling, and changes it. Begin a stage before the first step.
 func New(problem *pde.Problem, scaling *pde.Scaling, o Options, horizon Horizon, env Env) (*Trainer, error) {
-	t := &Trainer{Scaling: scaling, Model: &pde.Model{Problem: problem}, options: o, correctable: horizon.Correctable, env: env, loss: &loss{}}
+	t := &Trainer{Scaling: scaling, Model: &pde.Model{Problem: problem}, options: o, horizon: horizon, env: env, loss: &loss{}}
 	if err := t.build(o.Network, t.frame()); err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func (t *Trainer) frame() pde.Frame {
 
 // build makes a new model with initial weights.
 func (t *Trainer) build(o network.Options, frame pde.Frame) error {
-	model, err := t.Model.NewModel(o, frame, t.correctable)
+	model, err := t.Model.NewModel(o, frame, t.horizon.Correctable)
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,9 @@ func (t *Trainer) Executor(p graph.Precision) graph.Executor {
 func (t *Trainer) sample(weights []float64, x [][]float64, values []float64) error {
 	t.scratch = graph.Resize(t.scratch, len(t.loss.interior.Terms), len(values))
 	t.loss.evaluations += len(values)
-	return t.loss.squares(t.loss.executor, weights, x, t.scratch, values)
+	err := t.loss.squares(t.loss.executor, weights, x, t.scratch, values)
+	t.fade(t.loss.interior.Block, x, values)
+	return err
 }
 
 // Squares writes the squared residual at interior points, in the units of the first equation.

@@ -29,19 +29,19 @@ type Trainer struct {
 	InStage, Steps int         // taken in this stage, and in all
 	Loss           float64     // at the start of the last step
 
-	options     Options
-	correctable bool
-	env         Env
-	executors   map[graph.Precision]graph.Executor
-	loss        *loss
-	optimizer   optim.Optimizer
-	optimized   *graph.Graph // whose weights it has
-	precision   graph.Precision
-	clock       int       // of the sampler
-	overflows   bool      // float32 has met a number beyond its range
-	good        []float64 // the last weights with a finite loss
-	before      []float64
-	scratch     [][]float64
+	options   Options
+	horizon   Horizon
+	env       Env
+	executors map[graph.Precision]graph.Executor
+	loss      *loss
+	optimizer optim.Optimizer
+	optimized *graph.Graph // whose weights it has
+	precision graph.Precision
+	clock     int       // of the sampler
+	overflows bool      // float32 has met a number beyond its range
+	good      []float64 // the last weights with a finite loss
+	before    []float64
+	scratch   [][]float64
 }
 
 // Begin starts an optimizer, with its precision and its numbers of points.

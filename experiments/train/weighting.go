@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/pde"
 )
 
 // conditionWeight is the weight of a condition against an equation, once both
@@ -81,4 +82,22 @@ func (t *Trainer) discountNoise(observed *block) {
 		}
 	}
 	t.weighTerms()
+}
+
+// fade lowers the weights of points near a singularity, where no network can make the residual small:
+// those of the equations with the square of the distance, and those of the conditions with the distance.
+func (t *Trainer) fade(b *pde.Block, x [][]float64, weights []float64) {
+	const reach = 0.2
+	if !t.horizon.Fades || b.Kind == pde.Observed {
+		return
+	}
+	for _, s := range t.Scaling.Singularities {
+		for i := range weights {
+			nearness := s.Nearness(t.Model.Domain, x, i, reach)
+			weights[i] *= nearness
+			if b.Kind == pde.Interior {
+				weights[i] *= nearness
+			}
+		}
+	}
 }

@@ -20,7 +20,8 @@ type Scaling struct {
 	// Size holds, by block and term, the residual that a smooth error of the frame's amplitudes would cause.
 	Size [][]float64
 	// Peaks holds the point where each equation's source is strongest, if it has one.
-	Peaks [][]float64
+	Peaks         [][]float64
+	Singularities []Singularity
 	// Unforced tells that constants satisfy every equation and condition.
 	Unforced bool
 
@@ -59,6 +60,7 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 	s.findAmplitudes()
 	s.findGains()
 	s.holdRedundant()
+	s.findSingularities()
 	s.Follow(s.Frame)
 	return s, nil
 }

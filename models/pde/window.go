@@ -121,10 +121,8 @@ func (b *Block) TakeOver(in [][]float64) {
 	}
 }
 
-// Continued returns a first guess for the next window of time: the piece's network, which takes up
-// where that ends and changes slowly from there.
+// Continued returns a first guess for the next window of time: the piece's network, which goes on from where that ends.
 func (piece Piece) Continued(p *Problem, start, end float64) Tensors {
-	pace := envf("PACE", 0.3) // of the old network's time
 	guess, time := piece.Uncorrected(), p.Domain.Space()
 	edit := func(name string) Tensor {
 		t := &guess[slices.IndexFunc(guess, func(t Tensor) bool { return t.Name == name })]
@@ -135,11 +133,10 @@ func (piece Piece) Continued(p *Problem, start, end float64) Tensors {
 	if guess.Get("frequencies").Values != nil { // they are not trained, so it starts over from its first time
 		return guess
 	}
-	// Time is the last input, and the bias follows it. The old z is 1 + pace·(z + 1).
+	// Time is the last input, and the bias follows it. The old z is z + 2.
 	layer := edit("layer0")
 	columns := layer.columns()
 	weights, biases := layer.Values[len(layer.Values)-2*columns:][:columns], layer.Values[len(layer.Values)-columns:]
-	floats.AddScaled(biases, 1+pace, weights)
-	floats.Scale(pace, weights)
+	floats.AddScaled(biases, 2, weights)
 	return guess
 }
