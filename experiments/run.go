@@ -161,11 +161,11 @@ func (r running) save(status rundir.Status, failure error) (Result, error) {
 
 // measure returns what is known of a run however it ends.
 func (r running) measure(status rundir.Status) (result Result, err error) {
-	t, progress := r.solver.Trainer, r.solver.Progress()
+	progress := r.solver.Progress()
 	result = Result{
 		Format: rundir.Format, Name: r.dir.Name, Status: status, Automatic: r.task.Automatic, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
 		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops,
-		Parameters: byName(t.Model.Parameters, t.Model.Fitted(t.Weights)), Version: Version(), Kernels: r.machine.Kernels(),
+		Parameters: byName(r.task.Problem.Parameters, r.solver.Parameters()), Version: Version(), Kernels: r.machine.Kernels(),
 	}
 	result.Measures, err = r.solver.Measure()
 	if len(result.Measures) > 0 {

@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -16,8 +15,9 @@ type Past struct {
 	// The last window's correction, and the one that would undo all its error. Their difference at
 	// its end is the error of the initial values. Without splines for it, that is only known by size.
 	Own, Improved pde.Correction
-	Sizes         []float64 // by unknown: the last window's root-mean-square error
-	Variations    []float64 // by unknown, over all the windows; an error is measured against no less
+	Sensitivities []pde.Correction // of the last window to each parameter
+	Sizes         []float64        // by unknown: the last window's root-mean-square error
+	Variations    []float64        // by unknown, over all the windows; an error is measured against no less
 }
 
 // Account is what is known of the error in one window of time, with what it took over from those before.
@@ -25,7 +25,8 @@ type Account struct {
 	Start, Duration float64
 	Moments
 	Own, Improved pde.Tensors // corrections, as in Past
-	Corrected     float64     // as in Estimate
+	Sensitivities []pde.Tensors
+	Corrected     float64 // as in Estimate
 	Residuals     []Residual
 }
 
@@ -41,6 +42,9 @@ func (e *Estimator) Account(s Solution, estimate *Estimate) (a Account, err erro
 	a = Account{
 		Start: s.Domain.Min[time], Duration: s.Domain.Width(time), Moments: estimate.moments,
 		Own: s.Correction.Tensors(), Improved: estimate.improved.Tensors(), Corrected: estimate.Corrected,
+	}
+	for _, sensitivity := range estimate.sensitivities {
+		a.Sensitivities = append(a.Sensitivities, sensitivity.Tensors())
 	}
 	a.Residuals, err = e.Residuals(s)
 	return a, err
@@ -64,6 +68,7 @@ func (a *Account) Persist(s state.Store) {
 	s.Growing("yardsticks", &a.Yardsticks)
 	a.Own.Persist(s.In("own"))
 	a.Improved.Persist(s.In("improved"))
+	state.List(s.In("sensitivities"), &a.Sensitivities, func(s state.Store, t *pde.Tensors) { t.Persist(s) })
 	s.Float("corrected", &a.Corrected)
 	state.List(s.In("residuals"), &a.Residuals, func(s state.Store, r *Residual) {
 		s.Text("place", &r.Place)
@@ -123,6 +128,13 @@ func (all Accounts) Past(p *pde.Problem) (past *Past, err error) {
 	if past.Own, err = p.CorrectionOf(last.Own); err != nil {
 		return nil, err
 	}
+	for _, stored := range last.Sensitivities {
+		sensitivity, err := p.CorrectionOf(stored)
+		if err != nil {
+			return nil, err
+		}
+		past.Sensitivities = append(past.Sensitivities, sensitivity)
+	}
 	past.Improved, err = p.CorrectionOf(last.Improved)
 	return past, err
 }
@@ -138,33 +150,6 @@ func (all Accounts) TrustedUntil() float64 {
 		}
 	}
 	return all[len(all)-1].Start + all[len(all)-1].Duration
-}
-
-// Estimate returns the estimate for the solution that some pieces hold, one for each account.
-func (all Accounts) Estimate(p *pde.Problem, evaluator *pde.Evaluator, pieces pde.Pieces) *Estimate {
-	estimate := &Estimate{Errors: all.errors(), Reducible: all.Largest(), Resolution: 256}
-	estimate.Corrected = math.Sqrt(all.mean(func(a *Account) float64 { return a.Corrected * a.Corrected }))
-	estimate.Where = fmt.Sprintf("it can be trusted up to %s = %.3g", p.Domain.Names[p.Domain.Space()], all.TrustedUntil())
-	if !fitsSplines(p) {
-		return estimate
-	}
-	improved := slices.Clone(pieces)
-	for k := range improved {
-		improved[k].Tensors = slices.Concat(pieces[k].Uncorrected(), all[k].Improved)
-	}
-	estimate.Field = func(x [][]float64) [][]float64 {
-		errors, _, err := evaluator.Formulas(pieces, x, p.Unknowns...)
-		better, _, betterErr := evaluator.Formulas(improved, x, p.Unknowns...)
-		if err != nil || betterErr != nil {
-			return nil
-		}
-		for j := range errors {
-			floats.Sub(errors[j], better[j])
-			errors[j] = WithoutFreedom(p, pieces, j, x, errors[j])
-		}
-		return errors
-	}
-	return estimate
 }
 
 // Residuals pools each equation's residuals over the windows that have it.

@@ -41,8 +41,9 @@ type Estimate struct {
 	Field      func(x [][]float64) [][]float64
 	Resolution int
 
-	moments  Moments // for an Account
-	improved pde.Correction
+	moments       Moments // for an Account
+	improved      pde.Correction
+	sensitivities []pde.Correction
 }
 
 // Largest returns the largest of the errors.
@@ -73,12 +74,13 @@ type linearized struct {
 	firstObserved int         // among those rows
 	fit           *fit
 
-	own        [][]float64    // by unknown: what the solution's correction adds to it; may be nil
-	correction pde.Correction // that would replace the solution's own
-	checkable  bool
-	improved   pde.Correction // that would also undo the errors of earlier windows
-	inherited  [][]float64    // by unknown: the change that undoes those; may be nil
-	kept       float64        // the share of a corrected solution's residual that it would leave
+	own           [][]float64    // by unknown: what the solution's correction adds to it; may be nil
+	correction    pde.Correction // that would replace the solution's own
+	checkable     bool
+	improved      pde.Correction   // that would also undo the errors of earlier windows
+	sensitivities []pde.Correction // of a window to each parameter
+	inherited     [][]float64      // by unknown: the change that undoes those; may be nil
+	kept          float64          // the share of a corrected solution's residual that it would leave
 
 	faults     []string
 	arbitrary  []int                           // unknowns that the problem does not determine
@@ -143,7 +145,7 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 			return errors
 		},
 	}
-	estimate.improved = l.improved
+	estimate.improved, estimate.sensitivities = l.improved, l.sensitivities
 	if l.checkable {
 		estimate.Correction, estimate.Steps = l.correction, l.fit.steps
 	}

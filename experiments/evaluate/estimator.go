@@ -82,6 +82,7 @@ type estimator struct {
 	uniform   [][]float64
 	landmarks [][]float64 // points near the solution's features
 	inertia   float64     // of a step in pseudo-time, or 0
+	smoothing smoothing   // of the prior
 	extents   []Extent
 	equations []pde.Linearized         // at a few points
 	sizes     map[*pde.Block][]float64 // of each term: what a smooth change of the solution's own size causes in it

@@ -42,6 +42,9 @@ func (e *estimator) fitParameters(misfits [][]float64, observed *rowSet, first i
 		steps: make([]float64, count), uncertainties: make([]float64, count), covariance: graph.Columns(count, count),
 		noise: map[int]float64{}, systematic: map[int]float64{},
 	}
+	if e.Past != nil { // a window holds them
+		return f
+	}
 	inverse, undetermined := e.pseudoInverse(misfits[1:])
 	for i, row := range inverse {
 		f.steps[i] = -floats.Dot(row, misfits[0])

@@ -159,7 +159,12 @@ func (e *estimator) change(r rows, after, before pde.Correction) []float64 {
 
 // bySplines solves the linearised problem on some splines. They take the place of the solution's correction, if that is given.
 func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
-	s := e.newSplineSystem(on)
+	var s *splineSystem
+	if e.NeedsData() {
+		s = e.smoothestSystem(on, replaced)
+	} else {
+		s = e.newSplineSystem(on)
+	}
 	if s == nil {
 		return nil
 	}
@@ -177,8 +182,8 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 		}
 	}
 	l.changes = append(l.changes, s.split(change))
-	for _, of := range e.sources()[1:] {
-		x, left := s.Solve(s.rightSide(of), settled)
+	for i, of := range e.sources()[1:] {
+		x, left := s.sensitivity(i, of)
 		splines, lefts = append(splines, x), append(lefts, left)
 		l.changes = append(l.changes, s.split(s.times(s.values, x)))
 	}
@@ -189,6 +194,9 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	l.field = func(at [][]float64) [][]float64 { return e.split(e.change(e.valueRows(at), l.correction, replaced)) }
 	if e.Past != nil {
 		s.inherit(l, x)
+		for _, x := range splines[1:] {
+			l.sensitivities = append(l.sensitivities, on.splines(x))
+		}
 	}
 	switch {
 	case e.NeedsData():
@@ -200,9 +208,33 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	default:
 		l.kept = floats.Norm(left, 2) / floats.Norm(residuals, 2)
 	}
-	const perRow, perEntry = 40_000, 400 // operations to make it
-	e.env.Count(s.Operations + perRow*s.Rows + perEntry*s.Entries())
+	e.env.Count(s.Operations + s.operationsToMake())
 	return l
+}
+
+func (s *splineSystem) operationsToMake() int {
+	const perRow, perEntry = 40_000, 400
+	return perRow*s.Rows + perEntry*s.Entries()
+}
+
+// sensitivity returns the response to a parameter, which a window takes over from the one before.
+func (s *splineSystem) sensitivity(parameter int, of source) (x, left []float64) {
+	b := s.rightSide(of)
+	if s.Past != nil && s.Past.Sensitivities != nil {
+		floats.Add(b, s.handedOn(s.Past.Sensitivities[parameter], nil))
+	}
+	return s.Solve(b, settled)
+}
+
+// handedOn returns the right-hand side for initial values that change as replacing one correction by another would.
+func (s *splineSystem) handedOn(after, before pde.Correction) []float64 {
+	b := make([]float64, s.Rows)
+	for _, set := range s.sets {
+		if set.block != nil && set.block.IsHandover() {
+			floats.ScaleTo(b[set.first:][:set.count()], -1, s.change(set.rows, after, before))
+		}
+	}
+	return b
 }
 
 // inherit follows the error of the initial values through a window, whose own error x would undo.
@@ -211,13 +243,7 @@ func (s *splineSystem) inherit(l *linearized, x []float64) {
 	if s.Past.Improved == nil {
 		return
 	}
-	b := make([]float64, s.Rows)
-	for _, set := range s.sets {
-		if set.block != nil && set.block.IsHandover() {
-			floats.ScaleTo(b[set.first:][:set.count()], -1, s.change(set.rows, s.Past.Improved, s.Past.Own))
-		}
-	}
-	inherited, _ := s.Solve(b, settled)
+	inherited, _ := s.Solve(s.handedOn(s.Past.Improved, s.Past.Own), settled)
 	l.inherited = s.split(s.times(s.values, inherited))
 	floats.Add(inherited, x)
 	l.improved = s.space.splines(inherited)
@@ -227,8 +253,8 @@ func (s *splineSystem) inherit(l *linearized, x []float64) {
 // complete without its observations, they alone do, and are no part of the system.
 func (s *splineSystem) fillMisfits(l *linearized, splines, lefts [][]float64, replaced pde.Correction) {
 	l.misfits = lefts
-	if i := slices.IndexFunc(s.sets, func(set rowSet) bool { return set.block != nil && set.block.Kind == pde.Observed }); i >= 0 {
-		l.observed, l.firstObserved = &s.sets[i], s.sets[i].first
+	if set := s.observedSet(); set != nil {
+		l.observed, l.firstObserved = set, set.first
 		return
 	}
 	l.observed = s.observedRows()

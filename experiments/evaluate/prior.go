@@ -12,7 +12,8 @@ import (
 
 // Where observations stand in for conditions, many solutions fit them. The error
 // is then that of a Gaussian process: the solution's third derivatives are taken
-// for white noise, of the strength that gives a few waves across the domain.
+// for white noise, of the strength that gives a few waves across the domain. It
+// is as much weaker as noisy observations allow.
 
 // rowNoise is the noise of a row of the observations or of the prior, beside rows of
 // the equations whose squares add up to about 1. So the equations are nearly exact.
@@ -54,12 +55,78 @@ func (s *splineSystem) addData() {
 	var sizes []float64
 	for j := range s.Unknowns {
 		for c := range d.Dim() {
-			sizes = append(sizes, s.amplitude(j)*math.Pow(2/d.Width(c), pde.RoughOrder)*math.Pow(wavenumber, pde.RoughOrder-float64(d.Dim())/2))
+			sizes = append(sizes, s.amplitude(j)/s.smoothingOf(j)*math.Pow(2/d.Width(c), pde.RoughOrder)*math.Pow(wavenumber, pde.RoughOrder-float64(d.Dim())/2))
 		}
 	}
 	prior := s.weighted(roughness, s.interior, rowNoise*rowNoise, sizes)
 	prior.noise = rowNoise
 	s.add(prior)
+}
+
+// smoothing is the factors by which the prior is stronger than usual.
+type smoothing struct{ fields, observed float64 }
+
+func (e *estimator) smoothingOf(unknown int) float64 {
+	b, _ := e.observations()
+	if slices.ContainsFunc(b.Terms, func(t pde.Term) bool { return t.Observes == unknown }) {
+		return max(1, e.smoothing.observed)
+	}
+	return max(1, e.smoothing.fields)
+}
+
+// smoothestSystem returns the system whose prior best predicts noisy observations.
+func (e *estimator) smoothestSystem(on *space, replaced pde.Correction) *splineSystem {
+	const growth, strongest, clearly = 6, 2000, 1
+	e.smoothing = smoothing{1, 1}
+	best := e.newSplineSystem(on)
+	if best == nil || best.observedSet().noise < rowNoise {
+		return best
+	}
+	least := best.risk(replaced)
+	for _, factor := range []*float64{&e.smoothing.fields, &e.smoothing.observed} {
+		for *factor*growth < strongest {
+			*factor *= growth
+			next, risk := e.newSplineSystem(on), math.Inf(1)
+			if next != nil {
+				risk = next.risk(replaced)
+				best.Operations += next.Operations + next.operationsToMake()
+				next.Operations = best.Operations
+			}
+			if !(risk < least-clearly) {
+				*factor /= growth
+				break
+			}
+			best, least = next, risk
+		}
+	}
+	return best
+}
+
+// observedSet returns the rows of the observations, or nil if they are no part of the system.
+func (s *splineSystem) observedSet() *rowSet {
+	for i, set := range s.sets {
+		if set.block != nil && set.block.Kind == pde.Observed {
+			return &s.sets[i]
+		}
+	}
+	return nil
+}
+
+// risk returns Schwarz's criterion: the squared misfit over the variance of the noise, plus ln n for each
+// degree of freedom. Their number is the trace of the map from observations to fit, found with random vectors.
+func (s *splineSystem) risk(replaced pde.Correction) float64 {
+	const draws = 4
+	observed, rng := s.observedSet(), rand.New(rand.NewPCG(0, 0))
+	own := func(rows []float64) []float64 { return rows[observed.first:][:observed.count()] }
+	_, left := s.solveAnew(s.rightSide(s.sources()[0]), replaced)
+	misfit, freedoms := floats.Dot(own(left), own(left))/(observed.noise*observed.noise), 0.0
+	for range draws {
+		b := make([]float64, s.Rows)
+		copy(own(b), normals(observed.count(), rng))
+		_, left := s.Solve(b, settled)
+		freedoms += (floats.Dot(own(b), own(b)) - floats.Dot(own(b), own(left))) / draws
+	}
+	return misfit + math.Log(float64(observed.count()))*freedoms
 }
 
 // posteriorVariance returns the mean square by which each unknown follows random draws of the noise and of the prior.

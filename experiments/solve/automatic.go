@@ -2,6 +2,7 @@ package solve
 
 import (
 	"math"
+	"strings"
 
 	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/experiments/train"
@@ -64,7 +65,19 @@ func (a *automatic) horizon() train.Horizon {
 	return train.Horizon{Ticks: ticks, Points: mostPoints, Fades: a.task.Scaling != "none", Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
 }
 
-func (a *automatic) start() error { return a.enter(!a.task.near) }
+func (a *automatic) start() error {
+	if a.task.guess == nil {
+		a.matchFrequencies(0)
+	}
+	return a.enter(!a.task.near)
+}
+
+// matchFrequencies fits the neurons from one on to the residual, if they are sines.
+func (a *automatic) matchFrequencies(first int) {
+	if strings.HasPrefix(a.task.Network.Activation, "sin") {
+		a.Trainer.MatchFrequencies(first)
+	}
+}
 
 func (a *automatic) enter(roughly bool) error {
 	a.roughly = roughly

@@ -53,6 +53,8 @@ func (a *automatic) correctionGoal() float64 {
 	switch {
 	case a.Trainer.Model.Correction == nil:
 		return 0
+	case a.attempt.network.at == 0 && a.task.Problem.NeedsData(): // only the correction knows the prior
+		return math.Inf(1)
 	case a.attempt.network.at == 0 && a.task.patience == 0 && a.refined >= stalled: // no shorter window will help
 		return math.Inf(1)
 	case a.attempt.network.at == 0:
@@ -74,7 +76,7 @@ func (a *automatic) beginAttempt(estimate *evaluate.Estimate, stop string, rootL
 		network: mark{estimate.Reducible, a.work}, reached: mark{estimate.Reducible, a.work},
 		parameters: t.Model.Fitted(t.Weights), rootLoss: rootLoss, stop: stop, started: a.work,
 	}
-	if estimate.Reducible > rough && !t.Model.Domain.HasTime() && !t.Model.Linear() {
+	if estimate.Reducible > rough && !t.Model.Domain.HasTime() && !t.Model.Linear() && !t.Model.NeedsData() {
 		a.attempt.inertia = 1
 		return a.relax
 	}
@@ -103,7 +105,7 @@ func (a *automatic) relax() error {
 func (a *automatic) apply(estimate *evaluate.Estimate, converging bool) func() error {
 	const curvature = 10
 	t, size := a.Trainer, estimate.Change
-	nonlinear := len(t.Model.Parameters) > 0 || !t.Model.Linear()
+	nonlinear := len(t.Model.Parameters) > 0 && a.task.past == nil || !t.Model.Linear()
 	a.attempt.applied = size
 	a.attempt.newton = converging && nonlinear && curvature*size*size > max(estimate.Unresolved, a.goal)
 	return func() error {
@@ -173,8 +175,6 @@ func (a *automatic) affordsRicher() bool {
 
 // dropCorrection goes back to the network, and decides as if no attempt had been made.
 func (a *automatic) dropCorrection() error {
-	if once() {
-		return a.end()
 	t := a.Trainer
 	clear(t.Model.Correction)
 	t.Model.Move(t.Weights, floats.SubTo(t.Model.Fitted(t.Weights), a.attempt.parameters, t.Model.Fitted(t.Weights)))

@@ -33,7 +33,10 @@ func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
 	}
 	if windows := s.march.furthest(); windows != nil {
 		accounts := windows.accounts()
-		v.Estimate, v.Residuals = accounts.Estimate(p, s.Evaluator, windows.pieces()), accounts.Residuals()
+		if v.Estimate, err = s.march.evaluated(windows).Estimate(); err != nil {
+			return v, err
+		}
+		v.Residuals = accounts.Residuals()
 		v.Windows = &Windows{len(windows), windows.reach(0), accounts.TrustedUntil()}
 	} else {
 		if v.Estimate, err = s.estimate(); err != nil {

@@ -5,8 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
@@ -16,15 +19,17 @@ import (
 // grow so much that the sum misses the tolerance, another pass solves each window more exactly.
 type march struct {
 	*Solver
-	present  slot
-	solved   windows // in this pass
-	previous windows // the last whole pass, or the solution that From names
-	demand   float64 // by which this pass lowers the errors of the previous one; 0 if those are not known
-	failures int     // in a row
-	passes   int     // that have ended
-	worked   int     // on the pieces before the present one
-	log      []string
-	ended    bool
+	present    slot
+	solved     windows   // in this pass
+	guesses    windows   // of an earlier pass, or the solution that From names
+	complete   windows   // the best pass that has ended
+	parameters []float64 // which the windows of this pass hold
+	refits     int       // passes that were begun for other parameters
+	demand     float64   // by which this pass lowers the errors of its guesses, or 0
+	failures   int       // in a row
+	worked     int       // on the pieces before the present one
+	log        []string
+	ended      bool
 
 	granted struct{ effort, tolerance float64 } // as the options last had them
 }
@@ -52,14 +57,16 @@ func (m *march) effortLeft() float64 {
 
 func (m *march) marches() bool {
 	p := m.whole.Problem
-	return m.whole.Automatic && p.Marches() && len(p.Parameters) == 0 && p.Spec.Observations.Value == ""
+	return m.whole.Automatic && p.Marches() && evaluate.Follows(p)
 }
 
 func (m *march) start() error {
 	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
+	m.parameters = m.whole.Problem.PlainFrame().Guess
 	if from := m.whole.Start; from != nil && from.InWindows() {
+		m.parameters = m.whole.Problem.FrameOf(from[0].Tensors).Guess
 		for _, piece := range from {
-			m.previous = append(m.previous, window{Piece: piece})
+			m.guesses = append(m.guesses, window{Piece: piece})
 		}
 		return m.open(m.last() - m.first())
 	}
@@ -76,13 +83,13 @@ func (m *march) patience() int {
 	return int(usual * float64(max(1, dim-1)) * math.Pow(growth, float64(m.failures)))
 }
 
-// counterpart returns the previous pass's window that starts where this pass has come to, or nil. After a failure it is of no use.
+// counterpart returns the guess that starts where this pass has come to, or nil. After a failure it is of no use.
 func (m *march) counterpart() *window {
 	k := len(m.solved)
-	if k >= len(m.previous) || m.previous[:k].reach(m.first()) != m.reach() || m.previous[k].End <= m.reach() || m.failures > 0 {
+	if k >= len(m.guesses) || m.guesses[:k].reach(m.first()) != m.reach() || m.guesses[k].End <= m.reach() || m.failures > 0 {
 		return nil
 	}
-	return &m.previous[k]
+	return &m.guesses[k]
 }
 
 // open starts the next window, of about that length.
@@ -103,7 +110,7 @@ func (m *march) open(length float64) error {
 		tolerance = min(tolerance, old.Largest()/m.demand)
 	}
 	effort := m.effortLeft() * (end - start) / left
-	if m.corrects() && m.passes == 0 { // windows are cheap, and a second pass may be needed
+	if m.complete == nil && end < m.last() { // later windows may be harder, and a second pass may be needed
 		effort *= reserve
 	}
 	m.present = slot{
@@ -111,10 +118,6 @@ func (m *march) open(length float64) error {
 		effort: min(max(effort, leastEffort), m.effortLeft()), patience: m.patience(),
 	}
 	return m.assign()
-}
-
-func (m *march) corrects() bool {
-	return m.whole.Correction == "auto" && evaluate.Correctable(m.whole.Problem)
 }
 
 // assign makes the piece of the present slot.
@@ -128,6 +131,7 @@ func (m *march) assign() (err error) {
 		return m.take(task)
 	}
 	task.Tolerance, task.Effort = m.present.tolerance, m.present.effort
+	task.Weights = slices.DeleteFunc(slices.Clone(task.Weights), func(w input.Entry[float64]) bool { return w.Key.Value == "observations" })
 	var handover *pde.Handover
 	if task.past, err = m.solved.accounts().Past(m.whole.Problem); err != nil {
 		return err
@@ -147,7 +151,7 @@ func (m *march) assign() (err error) {
 	if task.guess != nil {
 		task.Network = task.guess.Network(task.Network)
 	}
-	if task.Problem, err = m.whole.Problem.Window(m.reach(), m.present.end, handover); err != nil {
+	if task.Problem, err = m.whole.Problem.Window(m.reach(), m.present.end, m.parameters, handover); err != nil {
 		return err
 	}
 	return m.take(task)
@@ -224,7 +228,11 @@ func (m *march) accept(estimate *evaluate.Estimate) error {
 	m.solved = append(m.solved, window{pde.Piece{End: m.present.end, Tensors: m.tensors()}, account})
 	m.retire()
 	m.failures = 0
-	switch {
+	switch refitted, err := m.refit(); {
+	case err != nil:
+		return err
+	case refitted:
+		return m.open(length)
 	case m.reach() == m.last():
 		return m.endPass()
 	case m.spentAll():
@@ -233,21 +241,46 @@ func (m *march) accept(estimate *evaluate.Estimate) error {
 	return m.open(length)
 }
 
+// refit starts the pass anew with other parameters, and tells so, if the observations so far
+// ask for a change that later windows could not make up for, or that matters in the end.
+func (m *march) refit() (bool, error) {
+	const mostRefits, noticeable, largest, besideNoise = 60, 0.02, 0.3, 0.1
+	if len(m.parameters) == 0 || m.refits >= mostRefits || m.spentAll() {
+		return false, nil
+	}
+	r, err := m.evaluated(m.solved).Regress()
+	if r == nil {
+		return false, err
+	}
+	least := max(noticeable, r.Open)
+	if m.reach() == m.last() {
+		least = max(m.whole.Tolerance/2, besideNoise*r.Open, m.solved.accounts().Largest())
+	}
+	if !(r.Change > least) {
+		return false, nil
+	}
+	floats.AddScaled(m.parameters, min(1, largest/r.Change), r.Steps)
+	if m.counterpart() != nil {
+		m.solved = append(m.solved, m.guesses[len(m.solved):]...)
+	}
+	m.guesses, m.solved, m.demand = m.solved, nil, min(m.demand, 1)
+	m.refits++
+	return true, nil
+}
+
 // endPass keeps the better of two passes, and starts another if the last has helped and there is effort for it.
 func (m *march) endPass() error {
 	const helped = 0.5
-	reached := m.solved.accounts().Largest()
+	reached, before := m.solved.accounts().Largest(), math.Inf(1)
 	m.log = append(m.log, fmt.Sprintf("%d windows of time reached an estimate of %.1e at step %d", len(m.solved), reached, m.Trainer.Steps))
-	before := math.Inf(1)
-	if m.passes > 0 {
-		before = m.previous.accounts().Largest()
+	if m.complete != nil {
+		before = m.complete.accounts().Largest()
 	}
-	if !(reached > before) {
-		m.previous = m.solved
+	if !(reached > before) || len(m.parameters) > 0 {
+		m.complete = m.solved
 	}
 	m.solved = nil
-	m.passes++
-	if reached > helped*before && reached < 1 {
+	if reached > helped*before && reached > m.whole.Tolerance && reached < 1 {
 		return m.end("another pass would not help")
 	}
 	return m.repeat()
@@ -256,14 +289,14 @@ func (m *march) endPass() error {
 // repeat starts another pass, if the tolerance is not met and there is effort left.
 func (m *march) repeat() error {
 	const margin, leastShare = 3, 0.25
-	reached := m.previous.accounts().Largest()
+	reached := m.complete.accounts().Largest()
 	switch {
 	case reached <= m.whole.Tolerance:
-		return m.end("the estimate is within the tolerance")
+		return m.end("their errors add up to no more than the tolerance")
 	case m.effortLeft() < leastShare*m.whole.Effort:
 		return m.end("too little effort is left for another pass")
 	}
-	m.demand = margin * min(reached, 1e6) / m.whole.Tolerance
+	m.guesses, m.demand = m.complete, margin*min(reached, 1e6)/m.whole.Tolerance
 	return m.open(m.last() - m.first())
 }
 
@@ -282,8 +315,8 @@ func (m *march) end(why string) error {
 
 // furthest returns the windows that hold the solution, or nil if none do.
 func (m *march) furthest() windows {
-	if m.passes > 0 {
-		return m.previous
+	if m.complete != nil {
+		return m.complete
 	}
 	return m.solved
 }
@@ -301,7 +334,7 @@ func (m *march) reopen() error {
 		return nil
 	}
 	m.ended, m.failures = false, 0
-	if m.passes > 0 && len(m.solved) == 0 {
+	if m.complete != nil && len(m.solved) == 0 {
 		return m.repeat()
 	}
 	if k := len(m.solved); k > 0 {
@@ -330,10 +363,12 @@ func (m *march) Persist(s state.Store) {
 	s.Float("effort", &m.present.effort)
 	s.Int("patience", &m.present.patience)
 	m.solved.Persist(s.In("solved"))
-	m.previous.Persist(s.In("previous"))
+	m.guesses.Persist(s.In("guesses"))
+	m.complete.Persist(s.In("complete"))
+	s.Fixed("parameters", m.parameters)
 	s.Float("demand", &m.demand)
 	s.Int("failures", &m.failures)
-	s.Int("passes", &m.passes)
+	s.Int("refits", &m.refits)
 	s.Int("worked", &m.worked)
 	persistLines(s, "log", &m.log)
 	s.Bool("ended", &m.ended)

@@ -85,6 +85,9 @@ func newPiece(task assignment, machine *machine.Machine, backend graph.Backend) 
 			return nil, task.From.Errorf("cannot start from %s: %v", task.From.Value, err)
 		}
 	}
+	if task.past != nil {
+		p.Trainer.Hold(task.Problem.PlainFrame().Guess)
+	}
 	return p, p.plan.start()
 }
 

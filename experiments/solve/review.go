@@ -75,17 +75,20 @@ func (a *automatic) outOfPatience() bool {
 	return uncorrectable || a.refined >= a.task.patience && (a.best > rough || stalled)
 }
 
-// ease returns the factor on the length of the next window of time, from how soon this one was found and whether it was solved.
+// ease returns the factor on the length of the next window of time, from how soon this one was found and how well it was solved.
 func (a *automatic) ease() float64 {
-	effort := float64(a.foundAt) / float64(a.task.patience)
+	const good = evaluate.Unreliable / 20 // for a window that its effort did not bring to the tolerance
+	patience, unsolved := float64(a.foundAt)/float64(a.task.patience), a.last.value > a.task.Tolerance
 	switch {
-	case a.Trainer.Model.Correction != nil && a.last.value > a.task.Tolerance:
-		return 0.7
-	case effort == 0:
+	case unsolved && (a.Trainer.Model.Correction != nil || a.last.value > 3*good):
+		return 0.75
+	case unsolved && a.last.value > good:
+		return 1
+	case patience == 0 && !unsolved:
 		return 1.6
-	case effort < 0.35:
+	case patience < 0.35:
 		return 1.25
-	case effort < 0.7:
+	case patience < 0.7:
 		return 1
 	}
 	return 0.8
@@ -159,8 +162,12 @@ func (a *automatic) change(estimate *evaluate.Estimate, stop string, overfits bo
 	}
 	a.endStage(why)
 	return func() error {
+		narrower := a.Trainer.Model.Network.Width
 		if err := a.resize(); err != nil {
 			return err
+		}
+		if grow && roughly {
+			a.matchFrequencies(narrower)
 		}
 		return a.enter(roughly)
 	}

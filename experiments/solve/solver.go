@@ -49,7 +49,7 @@ func New(task Task, machine *machine.Machine, backend graph.Backend, saved state
 	case saved != nil:
 		s.gains = saved["scaling.gain"]
 	}
-	if task.Start != nil && task.Start.InWindows() && !(task.Automatic && task.Problem.Marches()) {
+	if task.Start != nil && task.Start.InWindows() && !(s.march.marches()) {
 		return nil, task.From.Errorf("cannot start from %s: it is in windows of time, which only an automatic run of an initial-value problem can take", task.From.Value)
 	}
 	if s.Monitor, err = evaluate.NewMonitor(task.Problem, task.Measures, task.Reference, backend); err != nil {
@@ -121,6 +121,14 @@ func (s *Solver) Solution() pde.Pieces {
 		return pde.Pieces{{End: s.march.present.end, Tensors: s.tensors()}}
 	}
 	return pde.Whole(s.tensors())
+}
+
+// Parameters returns the values that they have in the solution.
+func (s *Solver) Parameters() []float64 {
+	if windows := s.march.furthest(); windows != nil {
+		return s.whole.Problem.FrameOf(windows[0].Tensors).Guess
+	}
+	return s.Trainer.Model.Fitted(s.Trainer.Weights)
 }
 
 // Measure returns the solution's errors on every measure.

@@ -28,6 +28,10 @@ func (all windows) accounts() (accounts evaluate.Accounts) {
 	return accounts
 }
 
+func (m *march) evaluated(all windows) evaluate.Windows {
+	return evaluate.Windows{Accounts: all.accounts(), Pieces: all.pieces(), Problem: m.whole.Problem, Evaluator: m.Evaluator}
+}
+
 // reach returns the time at which the last window ends, or else the first time.
 func (all windows) reach(first float64) float64 {
 	if len(all) == 0 {

@@ -51,6 +51,15 @@ func (t *Trainer) Recentre(parameter int, unit float64) {
 	t.follow(t.Model.Frame)
 }
 
+// Hold fixes the parameters at some values.
+func (t *Trainer) Hold(values []float64) {
+	for i, value := range values {
+		t.Model.Recentre(t.Weights, i, 0)
+		t.Model.Guess[i] = value
+	}
+	t.follow(t.Model.Frame)
+}
+
 // Shift adds a constant to an unknown that has no transform.
 func (t *Trainer) Shift(unknown int, by float64) {
 	t.Model.Network.Rescale(t.Weights, unknown, 1, by/t.Model.Amplitude[unknown])

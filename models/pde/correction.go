@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/aas-pinn/aas/models/spline"
 )
 
@@ -21,11 +23,11 @@ func (c Correction) Axes() []*spline.Axis {
 	return c[0].Axes
 }
 
-const degreesTensor = "correction.degrees"
+const degreesTensor, coefficientsPrefix = "correction.degrees", "correction.coefficients"
 
 func edgesTensor(axis int) string { return fmt.Sprint("correction.edges", axis) }
 
-func coefficientsTensor(unknown int) string { return fmt.Sprint("correction.coefficients", unknown) }
+func coefficientsTensor(unknown int) string { return fmt.Sprint(coefficientsPrefix, unknown) }
 
 // Tensors returns the correction as it is stored, or nothing while it is zero. They share its numbers, which never change.
 func (c Correction) Tensors() (all Tensors) {
@@ -60,6 +62,17 @@ func (p *Problem) Spans(stored Tensors) bool {
 // Uncorrected returns a stored solution without its correction.
 func (all Tensors) Uncorrected() Tensors {
 	return slices.DeleteFunc(slices.Clone(all), func(t Tensor) bool { return strings.HasPrefix(t.Name, "correction.") })
+}
+
+// AddCorrection returns a stored correction plus a multiple of another on the same axes.
+func (all Tensors) AddCorrection(factor float64, other Tensors) Tensors {
+	sum := slices.Clone(all)
+	for i, t := range sum {
+		if strings.HasPrefix(t.Name, coefficientsPrefix) {
+			sum[i].Values = floats.AddScaledTo(make([]float64, len(t.Values)), t.Values, factor, other.Get(t.Name).Values)
+		}
+	}
+	return sum
 }
 
 // SetCorrection gives a correctable model the correction of a stored solution, which may have none.

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/network"
@@ -104,6 +106,30 @@ func (m *Model) Fitted(weights []float64) []float64 {
 func (m *Model) Reframe(weights []float64, unknown int, offset, amplitude float64) {
 	m.Network.Rescale(weights, unknown, m.Amplitude[unknown]/amplitude, (m.Offset[unknown]-offset)/amplitude)
 	m.Offset[unknown], m.Amplitude[unknown] = offset, amplitude
+}
+
+// Quicken scales up the weights of a coordinate in the first layer's neurons from one on, until the largest gives some wavenumber.
+func (m *Model) Quicken(weights []float64, coordinate, first int, wavenumber float64) {
+	row := 0
+	for c := range coordinate {
+		row += m.inputsOf(c)
+	}
+	if m.Domain.Periodic[coordinate] {
+		wavenumber /= math.Pi
+	}
+	layer := m.Network.Matrices()[0]
+	for i := range m.inputsOf(coordinate) {
+		values := layer.Of(weights)[(row+i)*layer.Width:][first:layer.Width]
+		floats.Scale(max(1, wavenumber/floats.Norm(values, math.Inf(1))), values)
+	}
+}
+
+// inputsOf returns how many of the network's inputs a coordinate has.
+func (m *Model) inputsOf(c int) int {
+	if m.Domain.Periodic[c] || m.Thin(c) {
+		return 2
+	}
+	return 1
 }
 
 // Move adds a step to each parameter that is not held.

@@ -24,7 +24,7 @@ func (p *Problem) Check(backend graph.Backend) error {
 	if err := s.checkUnused(); err != nil {
 		return err
 	}
-	if p.Spec.Observations.Value != "" { // data may stand in for anything that follows
+	if p.Observed() { // data may stand in for anything that follows
 		return nil
 	}
 	spare, err := s.count()
@@ -35,10 +35,13 @@ func (p *Problem) Check(backend graph.Backend) error {
 	return err
 }
 
+// Observed tells whether the problem has observations.
+func (p *Problem) Observed() bool { return p.Spec.Observations.Value != "" }
+
 // NeedsData tells whether observations stand in for equations or conditions.
 func (p *Problem) NeedsData() bool {
 	_, err := p.symbolic.count()
-	return err != nil && p.Spec.Observations.Value != ""
+	return err != nil && p.Observed()
 }
 
 func (s *symbolic) checkNames() error {

@@ -67,10 +67,14 @@ func (e *Evaluator) Handover(piece Piece) (*Handover, error) {
 	return h, err
 }
 
-// Window returns the problem on a part of its time. Unless that is the first, a handover takes the place of the initial conditions.
-func (p *Problem) Window(start, end float64, before *Handover) (*Problem, error) {
+// Window returns the problem on a part of its time, without observations and with other guesses of the
+// parameters. Unless that part is the first, a handover takes the place of the initial conditions.
+func (p *Problem) Window(start, end float64, parameters []float64, before *Handover) (*Problem, error) {
 	spec := p.Spec
-	spec.Time = slices.Clone(spec.Time)
+	spec.Time, spec.Parameters, spec.Observations = slices.Clone(spec.Time), slices.Clone(spec.Parameters), input.Text{}
+	for i, value := range parameters {
+		spec.Parameters[i].Value.Value = strconv.FormatFloat(value, 'g', -1, 64)
+	}
 	for i, t := range []float64{start, end} {
 		spec.Time[0].Value.Range[i].Value = strconv.FormatFloat(t, 'g', -1, 64)
 	}
