@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -106,12 +105,9 @@ func (s *swarm) resample(step float64) float64 {
 			break
 		}
 	}
-	total := floats.CumSum(weights, weights)[n-1]
-	for _, column := range append(slices.Clone(s.x), s.logs) {
-		old := slices.Clone(column)
-		for i := range column {
-			column[i] = old[sort.SearchFloat64s(weights, total*(float64(i)+0.5)/float64(n))]
-		}
+	columns := append(slices.Clone(s.x), s.logs)
+	for c, picked := range graph.Pick(columns, numeric.Resample(weights, n, 0.5)) {
+		copy(columns[c], picked)
 	}
 	return step
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -63,14 +62,10 @@ func (e *estimator) measuredPoints() (x [][]float64, even bool) {
 func (e *estimator) favourResidual(x [][]float64, n int) quadrature {
 	chances := e.squaredResidual(x)
 	floats.AddConst(cmp.Or(stat.Mean(chances, nil), 1), chances)
-	reached := floats.CumSum(make([]float64, len(chances)), chances)
-	q := quadrature{graph.Columns(len(x), n), make([]float64, n)}
-	for k := range n {
-		i := sort.SearchFloat64s(reached, reached[len(reached)-1]*(float64(k)+0.5)/float64(n))
-		for c := range x {
-			q.x[c][k] = x[c][i]
-		}
-		q.weights[k] = 1 / chances[i]
+	picks := numeric.Resample(chances, n, 0.5)
+	q := quadrature{x: graph.Pick(x, picks)}
+	for _, i := range picks {
+		q.weights = append(q.weights, 1/chances[i])
 	}
 	floats.Scale(1/floats.Sum(q.weights), q.weights)
 	return q

@@ -62,7 +62,7 @@ func newAutomatic(p *piece) *automatic {
 
 func (a *automatic) horizon() train.Horizon {
 	const ticks = 8000 // over which a sampler's schedules play out; the run may go on
-	return train.Horizon{Ticks: ticks, Points: mostPoints, Fades: a.task.Scaling != "none", Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
+	return train.Horizon{Ticks: ticks, Points: mostPoints, Aided: a.task.Scaling != "none", Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
 }
 
 func (a *automatic) start() error {

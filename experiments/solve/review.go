@@ -43,9 +43,6 @@ func (a *automatic) review(rootLoss float64) (*evaluate.Estimate, error) {
 		return nil, err
 	}
 	a.cost, a.perLoss = a.work-before, estimate.Reducible/rootLoss
-	if estimate.Reducible < a.halved.value/2 {
-		a.halved = mark{estimate.Reducible, a.work}
-	}
 	if a.foundAt < 0 && estimate.Largest() < rough {
 		a.foundAt = a.refined
 	}
@@ -58,6 +55,9 @@ func (a *automatic) note(estimate *evaluate.Estimate) {
 	const besideNoise = 0.1 // what is worth reducing, beside the error that the observations leave
 	largest := estimate.Largest()
 	a.last, a.goal = mark{largest, a.work}, max(a.task.Tolerance, besideNoise*estimate.Open)
+	if estimate.Reducible < a.halved.value/2 {
+		a.halved = mark{estimate.Reducible, a.work}
+	}
 	if largest < a.best {
 		a.best, a.bestOnes = largest, a.tensors()
 	}

@@ -5,8 +5,11 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/optim"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
@@ -57,7 +60,10 @@ func (t *Trainer) draw() error {
 	before := t.clock
 	t.clock += t.Needs.TicksPerDraw
 	for _, b := range t.loss.blocks {
-		if b.Kind != pde.Interior {
+		switch {
+		case b.Kind == pde.Boundary && t.horizon.Aided && t.Needs.TicksPerDraw > 1 && t.Model.Domain.Dim() > 1:
+			t.drawByResidual(b)
+		case b.Kind != pde.Interior:
 			b.Sample(b.source, b.points)
 			b.weighEvenly()
 		}
@@ -76,6 +82,29 @@ func (t *Trainer) draw() error {
 func (b *block) weighEvenly() {
 	for i := range b.weights {
 		b.weights[i] = 1 / float64(len(b.weights))
+	}
+}
+
+// drawByResidual draws half of a boundary's points evenly and half by the size of the residual, and weighs them to make up for that.
+func (t *Trainer) drawByResidual(b *block) {
+	const candidatesEach = 13 // odd, since even steps through a Sobol sequence keep to a part of its range
+	n := len(b.weights)
+	candidates := b.Points(candidatesEach * n)
+	b.Sample(b.source, candidates)
+	chances := make([]float64, candidatesEach*n)
+	for term, residuals := range pde.Evaluate(t.loss.executor, b.values, t.Weights, candidates) {
+		for i, r := range residuals {
+			chances[i] += orZero(math.Abs(b.factors[term] * r))
+		}
+	}
+	t.fade(b.Block, candidates, chances)
+	floats.AddConst(cmp.Or(stat.Mean(chances, nil), 1), chances)
+	picks, total := numeric.Resample(chances, n, 0.5), floats.Sum(chances)
+	for c, column := range graph.Pick(candidates, picks) {
+		copy(b.points[c], column)
+	}
+	for k, i := range picks {
+		b.weights[k] = total / chances[i] / float64(n*len(chances))
 	}
 }
 

@@ -25,7 +25,7 @@ type Horizon struct {
 	Ticks       int  // on the sampler's clock, at the end
 	Points      int  // the most that a step will ask for
 	Correctable bool // the model will be given a correction
-	Fades       bool // the loss fades toward the singularities
+	Aided       bool // the loss fades toward singularities, and boundary points follow their residual
 }
 
 // New checks the options against the problem and compiles every graph. The

@@ -88,7 +88,7 @@ func (t *Trainer) discountNoise(observed *block) {
 // those of the equations with the square of the distance, and those of the conditions with the distance.
 func (t *Trainer) fade(b *pde.Block, x [][]float64, weights []float64) {
 	const reach = 0.2
-	if !t.horizon.Fades || b.Kind == pde.Observed {
+	if !t.horizon.Aided || b.Kind == pde.Observed {
 		return
 	}
 	for _, s := range t.Scaling.Singularities {

@@ -4,6 +4,7 @@ package numeric
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -18,4 +19,14 @@ func AllFinite(values []float64) bool { return Finite(floats.Sum(values)) }
 func RMS(values []float64) float64 {
 	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !Finite(v) })
 	return floats.Norm(values, 2) / math.Sqrt(float64(max(1, len(values))))
+}
+
+// Resample picks n indices in proportion to some chances, at equal steps through their running sum. The offset is a share of one step.
+func Resample(chances []float64, n int, offset float64) []int {
+	reached := floats.CumSum(make([]float64, len(chances)), chances)
+	picks := make([]int, n)
+	for k := range picks {
+		picks[k] = min(sort.SearchFloat64s(reached, reached[len(reached)-1]*(float64(k)+offset)/float64(n)), len(reached)-1)
+	}
+	return picks
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 )
 
@@ -78,18 +78,13 @@ func (s *set) addFrom(density Field, candidates, n int, importance float64) erro
 	if err != nil {
 		return err
 	}
-	total, offset := floats.CumSum(mass, mass)[candidates-1], s.random()
-	for k := range n {
+	total := floats.Sum(mass)
+	for k, i := range numeric.Resample(mass, n, s.random()) {
 		if total == 0 { // the density is zero everywhere
 			s.add(x, k%candidates, 1)
 			continue
 		}
-		i := min(sort.SearchFloat64s(mass, total*(float64(k)+offset)/float64(n)), candidates-1)
-		own := mass[i]
-		if i > 0 {
-			own -= mass[i-1]
-		}
-		s.add(x, i, math.Pow(own/total, -importance))
+		s.add(x, i, math.Pow(mass[i]/total, -importance))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"log"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 
@@ -16,6 +17,33 @@ import (
 func main() {
 	write("burgers.csv", span(256, -1, 1), span(21, 0, 1), coleHopf)
 	write("inverse.csv", []float64{0.5}, span(10, 0.1, 1), func(_, t float64) float64 { return math.Exp(-math.Pi * math.Pi * t / 4) })
+	write("hard/kdv.csv", span(100, -0.99, 0.99), span(10, 0.1, 1), kortewegDeVries.solve())
+	write("hard/allen-cahn.csv", span(100, -0.99, 0.99), span(10, 0.1, 1), allenCahn.solve())
+	write("hard/kuramoto-sivashinsky.csv", span(100, 0.03, 6.25), span(10, 0.1, 1), kuramotoSivashinsky.solve())
+	writeLorenz()
+	writeNoisyField()
+}
+
+func writeLorenz() {
+	const frames, interval = 400, 0.05
+	var rows [][]float64
+	for i, s := range lorenz.frames([]complex128{1, 1, 1}, frames, interval, 2000) {
+		rows = append(rows, []float64{round(interval*float64(i), 5), round(real(s[0]), 8), round(real(s[1]), 8), round(real(s[2]), 8)})
+	}
+	save("hard/lorenz.csv", []string{"t", "x", "y", "z"}, rows)
+}
+
+func writeNoisyField() {
+	const noise = 0.1
+	rng := rand.New(rand.NewPCG(1, 0))
+	var rows [][]float64
+	for _, y := range span(50, 0.01, 0.99) {
+		for _, x := range span(50, 0.01, 0.99) {
+			u := math.Sin(math.Pi*x)*math.Sin(math.Pi*y) + noise*rng.NormFloat64()
+			rows = append(rows, []float64{round(x, 2), round(y, 2), round(u, 4)})
+		}
+	}
+	save("hard/noisy-field.csv", []string{"x", "y", "u"}, rows)
 }
 
 func span(n int, low, high float64) []float64 { return floats.Span(make([]float64, n), low, high) }
@@ -25,13 +53,21 @@ func round(x float64, digits int) float64 {
 }
 
 func write(name string, xs, ts []float64, u func(x, t float64) float64) {
-	data := table.Table{Names: []string{"x", "t", "u"}, Columns: make([][]float64, 3)}
+	var rows [][]float64
 	for _, t := range ts {
 		for _, x := range xs {
 			x, t := round(x, 5), round(t, 5)
-			for c, value := range []float64{x, t, round(u(x, t), 11)} {
-				data.Columns[c] = append(data.Columns[c], value)
-			}
+			rows = append(rows, []float64{x, t, round(u(x, t), 11)})
+		}
+	}
+	save(name, []string{"x", "t", "u"}, rows)
+}
+
+func save(name string, names []string, rows [][]float64) {
+	data := table.Table{Names: names, Columns: make([][]float64, len(names))}
+	for _, row := range rows {
+		for c, value := range row {
+			data.Columns[c] = append(data.Columns[c], value)
 		}
 	}
 	var text bytes.Buffer
