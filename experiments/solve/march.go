@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -125,7 +126,7 @@ func (m *march) assign() (err error) {
 	task := assignment{Task: m.whole, patience: m.present.patience}
 	if !m.present.inWindow {
 		task.Effort = m.effortLeft()
-		if task.Start != nil {
+		if task.Start != nil && !task.Start.InWindows() {
 			task.guess, task.near = task.Start[0].Tensors, true
 		}
 		return m.take(task)
@@ -310,7 +311,8 @@ func (m *march) end(why string) error {
 	m.log = append(m.log, fmt.Sprintf("the windows ended at %g: %s", windows.reach(m.first()), why))
 	measured, err := m.Measure()
 	m.Monitor.Amend(measured, windows.accounts().Largest())
-	return err
+	m.present = slot{} // the last piece is among the windows now, and an idle one takes its place
+	return errors.Join(err, m.assign())
 }
 
 // furthest returns the windows that hold the solution, or nil if none do.
@@ -326,7 +328,7 @@ func (m *march) reopen() error {
 	more := m.whole.Effort > m.granted.effort || m.whole.Tolerance < m.granted.tolerance
 	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
 	switch {
-	case !m.present.inWindow:
+	case !m.present.inWindow && m.furthest() == nil:
 		err := m.plan.reopen()
 		m.ended = m.ended && m.finished
 		return err

@@ -91,8 +91,8 @@ func (q *quasiNewton) search(weights []float64, f Objective) bool {
 			q.loss, q.gradient, q.next = loss, q.next, q.gradient
 			return true
 		}
-		_, next, err := line.Iterate(loss, slopeThere)
-		if err != nil || !(next > 0) {
+		operation, next, err := line.Iterate(loss, slopeThere)
+		if err != nil || operation == optimize.MajorIteration || !(next > 0) { // at rounding level, it accepts a step that gains nothing
 			break
 		}
 		step = next

@@ -39,6 +39,26 @@ const (
 	flow   = square + "unknowns: [u, v, p], equations: [p_x = lap(u), p_y = lap(v), u_x + v_y = 0], "
 )
 
+func TestSingularitiesAreCornersThatTurnInwardAndValuesThatJump(t *testing.T) {
+	const laplace = square + "equations: [lap(u) = 0], "
+	for problem, want := range map[string][]float64{
+		laplace + "conditions: {boundary: u = tanh(30*x)}":                                         nil,
+		laplace + "holes: {disc: {ball: {center: [0, 0], radius: 0.3}}}, " + held:                  nil,
+		laplace + "holes: {notch: {box: {min: [0.2, 0.5], max: [1, 1]}}}, " + held:                 {0.2, 0.5},
+		laplace + "conditions: {y.max: u = (1 + x)/2, boundary: u = 0}":                            {1, 1},
+		laplace + "conditions: {y.min: u = sign(x - 0.3), boundary: dn(u) = 0}":                    {0.3, -1},
+		line + time + "equations: [u_t = u_xx], conditions: {initial: u = 1 - x, boundary: u = 0}": {-1, 0},
+	} {
+		var got []float64
+		for _, s := range must(read(problem).Scaling(backend(t))).Singularities {
+			got = append(got, s.Point...)
+		}
+		if !floats.EqualApprox(got, want, 2e-3) {
+			t.Errorf("%s: %v", problem, got)
+		}
+	}
+}
+
 func TestCheckRefusesWhatCannotBeSolvedAndNothingElse(t *testing.T) {
 	for problem, want := range map[string]string{
 		// Conditions, by order and by unknown.
