@@ -1,3 +1,4 @@
 # burgers, to a tighter tolerance.
 base: burgers
-tolerance: 1e-7
+tolerance: 1e-9
+effort: 3

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -30,6 +31,10 @@ type splineSystem struct {
 
 // newSplineSystem assembles and factors the system. It returns nil if that fails.
 func (e *estimator) newSplineSystem(on *space) *splineSystem {
+	const large = 8000 // columns
+	if on.columns > large {
+		runtime.GC() // so that the last such system makes room for this one
+	}
 	s := &splineSystem{estimator: e, mesh: on.mesh(), space: on, interior: on.gauss(e.Domain)}
 	if len(s.interior.weights) == 0 {
 		return nil

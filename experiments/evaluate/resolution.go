@@ -116,7 +116,7 @@ func (e *estimator) condition(cells []float64) float64 {
 
 // checkable tells whether memory and rounding allow richer splines, on which a correction from these could be checked.
 func (s *splineSystem) checkable() bool {
-	const mostBytes, growth = 1200 << 20, 3
+	const mostBytes, growth = 1600 << 20, 3
 	worstCondition := 1e8
 	if s.NeedsData() {
 		worstCondition = 1e5

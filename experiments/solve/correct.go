@@ -62,7 +62,7 @@ func (a *automatic) correctionGoal() float64 {
 	case a.work-a.attempt.reached.at < a.attempt.reached.at-a.attempt.network.at: // it has trained for less than that attempt took
 		return 0
 	}
-	return a.attempt.network.value / progress
+	return min(rough, a.attempt.network.value/progress)
 }
 
 func (a *automatic) worthCorrecting(estimate *evaluate.Estimate) bool {
@@ -89,7 +89,7 @@ func (a *automatic) relax() error {
 	step := a.estimator.Relax(a.solution(), a.attempt.inertia)
 	if step.Correction == nil {
 		a.attempt.inertia = 0
-		return a.dropCorrection()
+		return a.dropCorrection(step)
 	}
 	a.attempt.relaxed++
 	a.attempt.inertia *= min(max(step.Change/moderate, 0.4), 2)
@@ -149,7 +149,7 @@ func (a *automatic) correct() (next func() error, err error) {
 		return a.apply(estimate, true), nil
 	}
 	a.learnShortfall(estimate)
-	return a.dropCorrection, nil
+	return func() error { return a.dropCorrection(estimate) }, nil
 }
 
 // learnShortfall compares the network's estimate with what the last check says of the network.
@@ -173,12 +173,19 @@ func (a *automatic) affordsRicher() bool {
 	return float64(a.work-started) < math.Max(inAnyCase, float64(started))
 }
 
-// dropCorrection goes back to the network, and decides as if no attempt had been made.
-func (a *automatic) dropCorrection() error {
+// dropCorrection goes back to the network, and decides as if no attempt had been made. But
+// a rough network may have failed for its scales, which the last estimate now knows better.
+func (a *automatic) dropCorrection(last *evaluate.Estimate) error {
 	t := a.Trainer
 	clear(t.Model.Correction)
 	t.Model.Move(t.Weights, floats.SubTo(t.Model.Fitted(t.Weights), a.attempt.parameters, t.Model.Fitted(t.Weights)))
 	a.latest = nil
+	if a.attempt.network.value > rough && last.Reducible < rough {
+		if rescaled := a.rescale(last); rescaled != "" {
+			a.endStage("the correction has shown other scales; " + rescaled)
+			return a.enter(true)
+		}
+	}
 	next, err := a.decide(a.attempt.stop, a.attempt.rootLoss)
 	if err != nil || next == nil {
 		return err
