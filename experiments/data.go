@@ -18,12 +18,12 @@ func readValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64,
 		return nil, err
 	}
 	d := p.Domain
-	t, err := table.Parse(file.Value, data, d.Names, p.Unknowns)
+	t, err := table.Parse(file.Value, data, d.Names, p.Shown)
 	if err != nil {
 		return nil, err
 	}
 	columns, values := slices.Clone(t.Columns[:d.Dim()]), false
-	for _, name := range p.Unknowns {
+	for _, name := range p.Shown {
 		column := t.Column(name)
 		if !slices.ContainsFunc(column, func(v float64) bool { return !math.IsNaN(v) }) {
 			column = nil
@@ -31,7 +31,7 @@ func readValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64,
 		columns, values = append(columns, column), values || column != nil
 	}
 	if !values {
-		return nil, file.Errorf("%s has no values of %s", file.Value, strings.Join(p.Unknowns, " or "))
+		return nil, file.Errorf("%s has no values of %s", file.Value, strings.Join(p.Shown, " or "))
 	}
 	for c, name := range d.Names {
 		margin := 0.01 * (d.Max[c] - d.Min[c]) // for rounding in the file
@@ -41,4 +41,20 @@ func readValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64,
 		}
 	}
 	return columns, nil
+}
+
+// files returns the readers of a config's data. Without observe, the observations are left out.
+func files(c *config.Config, observe bool) pde.Files {
+	f := pde.Files{Table: func(file input.Text) ([]string, [][]float64, error) {
+		data, err := c.ReadFile(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		t, err := table.ParseAll(file.Value, data)
+		return t.Names, t.Columns, err
+	}}
+	if observe {
+		f.Observations = func(p *pde.Problem) ([][]float64, error) { return readValues(c, c.Problem.Observations, p) }
+	}
+	return f
 }

@@ -103,8 +103,7 @@ func open(c *config.Config, o Options) (s *session, err error) {
 		return nil, err
 	}
 	s.config, s.task.Options, s.task.Automatic = c, c.Options, c.Automatic()
-	observe := func(p *pde.Problem) ([][]float64, error) { return readValues(c, c.Problem.Observations, p) }
-	if s.task.Problem, err = pde.New(c.Problem, observe); err != nil {
+	if s.task.Problem, err = pde.New(c.Problem, files(c, true)); err != nil {
 		return nil, err
 	}
 	if c.Problem.Reference.Value != "" {
@@ -153,7 +152,7 @@ func Check(c *config.Config, o Options) (Checked, error) {
 		return Checked{}, err
 	}
 	t, problem := solver.Trainer, s.task.Problem
-	checked := Checked{Weights: t.Model.Graph.Size, Scaling: t.Scaling, Unknowns: problem.Unknowns, Notes: evaluate.Freedoms(problem)}
+	checked := Checked{Weights: t.Model.Graph.Size, Scaling: t.Scaling, Unknowns: problem.Shown, Notes: evaluate.Freedoms(problem)}
 	for _, b := range t.Model.Blocks {
 		checked.Terms += len(b.Terms)
 	}

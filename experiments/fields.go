@@ -19,7 +19,7 @@ import (
 func (r running) saveFields(estimate *evaluate.Estimate) error {
 	const onPlane = 256
 	t, p := r.solver.Trainer, r.task.Problem
-	unknowns := p.Unknowns
+	unknowns := p.Shown
 	solution, cut := r.solver.Solution(), newCut(p.Domain, r.centre(), onPlane)
 	computed, _, err := r.solver.Evaluator.Formulas(solution, cut.points, append(slices.Clone(unknowns), "residual")...)
 	if err != nil {
@@ -50,12 +50,12 @@ func (r running) saveFields(estimate *evaluate.Estimate) error {
 	return r.dir.SaveFields(fields)
 }
 
-// centre returns the point that a slice passes through: the last time, and in
+// centre returns the point that a slice passes through: the last time, the middle of the family, and in
 // space the median of the last training points, rounded to a twentieth of the box.
 func (r running) centre() []float64 {
 	d, snapshots := r.task.Problem.Domain, r.solver.Monitor.Snapshots
 	steps := snapshots.Columns[0]
-	centre := slices.Clone(d.Max)
+	centre := d.Middle()
 	for c := range d.Space() {
 		last := slices.Sorted(slices.Values(snapshots.Columns[1+c][slices.Index(steps, steps[len(steps)-1]):]))
 		side := d.Max[c] - d.Min[c]

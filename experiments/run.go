@@ -165,7 +165,7 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 	result = Result{
 		Format: rundir.Format, Name: r.dir.Name, Status: status, Automatic: r.task.Automatic, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
 		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops,
-		Parameters: byName(r.task.Problem.Parameters, r.solver.Parameters()), Version: Version(), Kernels: r.machine.Kernels(),
+		Parameters: byName(r.task.Problem.Spec.Parameters.Keys(), r.solver.Parameters()), Version: Version(), Kernels: r.machine.Kernels(),
 	}
 	result.Measures, err = r.solver.Measure()
 	if len(result.Measures) > 0 {
@@ -176,13 +176,16 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 
 func (r running) addVerdict(result *Result, v solve.Verdict) {
 	p := r.task.Problem
-	result.Estimates, result.Estimate = byName(p.Unknowns, v.Errors), new(v.Largest())
+	result.Estimates, result.Estimate = byName(p.Shown, v.Errors), new(v.Largest())
 	result.Converged, result.Correction = v.Largest() <= r.config.Tolerance, v.Corrected
-	result.Uncertainties, result.Noise = byName(p.Parameters, v.Uncertainties), map[string]float64{}
+	result.Uncertainties, result.Noise = byName(p.Spec.Parameters.Keys(), v.Uncertainties), map[string]float64{}
 	for j, noise := range v.Noise {
 		result.Noise[p.Unknowns[j]] = noise
 	}
-	result.Windows = v.Windows
+	result.Windows, result.Quantities, result.QuantityErrors = v.Windows, map[string]float64{}, map[string]float64{}
+	for _, q := range v.Quantities {
+		result.Quantities[q.Name], result.QuantityErrors[q.Name] = q.Value, q.Error
+	}
 	result.Residuals, result.Reasons, result.Notes = v.Residuals, v.Doubts, evaluate.Freedoms(p)
 	if len(v.Doubts) > 0 {
 		result.Status = Unreliable

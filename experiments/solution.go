@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -20,7 +21,7 @@ type Solution struct {
 	Domain *domain.Domain
 
 	machine   *machine.Machine
-	unknowns  []string
+	problem   *pde.Problem
 	evaluator *pde.Evaluator
 	pieces    pde.Pieces
 }
@@ -36,7 +37,7 @@ func Load(dir string, o Options) (*Solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	problem, err := pde.New(c.Problem, nil)
+	problem, err := pde.New(c.Problem, files(c, false))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func Load(dir string, o Options) (*Solution, error) {
 	}
 	s := &Solution{
 		Result: run.Result, Domain: problem.Domain,
-		machine: machine, unknowns: problem.Unknowns, evaluator: problem.NewEvaluator(c.Network, backend), pieces: stored,
+		machine: machine, problem: problem, evaluator: problem.NewEvaluator(c.Network, backend), pieces: stored,
 	}
 	if err := s.evaluator.Check(stored); err != nil {
 		s.Close()
@@ -65,18 +66,41 @@ func (s *Solution) Predict(x [][]float64, formulas ...string) (Table, error) {
 	if len(x) != s.Domain.Dim() || slices.ContainsFunc(x, func(column []float64) bool { return len(column) != len(x[0]) }) {
 		return Table{}, input.Errorf("", "points need %d columns of one length, for %v", s.Domain.Dim(), s.Domain.Names)
 	}
-	columns, names, err := s.evaluator.Formulas(s.pieces, x, slices.Concat(s.unknowns, formulas)...)
+	return s.table(s.Domain.Names, x, formulas)
+}
+
+func (s *Solution) table(inputs []string, in [][]float64, formulas []string) (Table, error) {
+	columns, names, err := s.evaluator.Formulas(s.pieces, in, slices.Concat(s.problem.Shown, formulas)...)
 	if err != nil {
 		return Table{}, err
 	}
-	return Table{Names: slices.Concat(s.Domain.Names, names), Columns: slices.Concat(x, columns)}, nil
+	return Table{Names: slices.Concat(inputs, names), Columns: slices.Concat(in, columns)}, nil
+}
+
+// PredictOn is Predict at about n points of a face, a shape, a part or the boundary, at the last time and the
+// middle of the family. Their outward normals follow the coordinates, and the formulas may use dn.
+func (s *Solution) PredictOn(name string, n int, formulas ...string) (Table, error) {
+	const most = 1 << 22
+	surface, err := s.problem.Surface(name)
+	if err == nil && (surface == nil || n < 1 || n > most) {
+		err = fmt.Errorf("%s needs from 1 to %d points, and a border within the domain if it is a region", name, most)
+	}
+	if err != nil {
+		return Table{}, input.Errorf("", "%v", err)
+	}
+	x, normal := surface.Trace(n)
+	inputs := slices.Clone(s.Domain.Names)
+	for c := range normal {
+		inputs = append(inputs, "normal."+inputs[c])
+	}
+	return s.table(inputs, slices.Concat(x, normal), formulas)
 }
 
 // PredictGrid is Predict on n points along each coordinate of the box, the
 // first running fastest. Values outside the domain are NaN.
 func (s *Solution) PredictGrid(n int, formulas ...string) (Table, error) {
 	d := s.Domain
-	if columns := d.Dim() + len(s.unknowns) + len(formulas); n < 2 || math.Pow(float64(n), float64(d.Dim()))*float64(columns) > MaxPredicted {
+	if columns := d.Dim() + len(s.problem.Shown) + len(formulas); n < 2 || math.Pow(float64(n), float64(d.Dim()))*float64(columns) > MaxPredicted {
 		return Table{}, input.Errorf("", "a grid needs at least 2 points a side, and its table at most %d numbers; this is %d^%d rows of %d", MaxPredicted, n, d.Dim(), columns)
 	}
 	t, err := s.Predict(d.Grid(n), formulas...)

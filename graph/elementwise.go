@@ -111,6 +111,8 @@ func (n *Node) Square() *Node { return n.Mul(n) }
 // Pow returns n to a constant power. Whole powers are products, so they take a negative n.
 func (n *Node) Pow(exponent float64) *Node {
 	switch {
+	case n.Op == Sqrt && math.Mod(exponent, 2) == 0: // as in abs(z)^2, whose slope is finite at zero
+		return n.Args[0].Pow(exponent / 2)
 	case exponent == 0:
 		return n.graph.filled(1, n.Width)
 	case exponent == 0.5:
@@ -128,7 +130,8 @@ func (n *Node) Pow(exponent float64) *Node {
 // Below returns then where n < limit, and otherwise elsewhere. A NaN on the side not taken does no harm.
 func (n *Node) Below(limit, then, otherwise *Node) *Node {
 	args := []*Node{n, limit, then, otherwise}
-	if widen(args); args[2] == args[3] {
+	widen(args)
+	if args[2] == args[3] {
 		return args[2]
 	}
 	return apply(Where, 0, args...)

@@ -9,6 +9,12 @@ type Table interface {
 	Evaluate(orders []int, x [][]float64, values []float64)
 }
 
+// Stepwise is a Table that is constant between its jumps.
+type Stepwise interface {
+	Table
+	Stepwise()
+}
+
 // lookup is one derivative of a table.
 type lookup struct {
 	table  Table
@@ -38,6 +44,9 @@ func (n *Node) Table() (Table, []int) {
 // lookupSlope returns the derivative of a Lookup in its i'th argument.
 func (n *Node) lookupSlope(i int) *Node {
 	table, orders := n.Table()
+	if _, ok := table.(Stepwise); ok {
+		return n.graph.Const(0)
+	}
 	raised := slices.Clone(orders)
 	raised[i]++
 	return n.graph.lookup(lookup{table, raised}, n.Args)

@@ -14,3 +14,6 @@ problem:
     x.min: [u = 4*fastest*y*(height - y)/height^2, v = 0]
     x.max: [p = nu*u_x, v_x = 0]
     boundary: [u = 0, v = 0]
+  quantities:                       # the normal points into the cylinder
+    drag: 500*integral(p*dn(x) - nu*dn(u), cylinder)
+    lift: 500*integral(p*dn(y) - nu*dn(v), cylinder)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ import (
 )
 
 type prediction struct {
+	on string
 	common
 	points, out string
 	grid        count
@@ -27,7 +29,7 @@ type prediction struct {
 func predictCommand() *cobra.Command {
 	var p prediction
 	cmd := p.computing(&cobra.Command{
-		Use:   "predict DIR (--points FILE.csv | --grid N)",
+		Use:   "predict DIR (--points FILE.csv | --grid N | --on NAME)",
 		Short: "Evaluate a stored solution, its derivatives and its residual",
 		Example: `  aas predict runs/peak --points probes.csv --formula u_x --formula residual
   aas predict runs/peak --grid 256 --out peak.vtk`,
@@ -36,14 +38,15 @@ func predictCommand() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&p.points, "points", "", "CSV file with a column for each coordinate")
 	cmd.Flags().Var(&p.grid, "grid", "points along each coordinate; values outside the domain are NaN")
+	cmd.Flags().StringVar(&p.on, "on", "", "a face, shape, part or boundary: its points with their normals; --grid says how many")
 	cmd.Flags().StringArrayVar(&p.formulas, "formula", nil, "one more column, such as u_x, lap(u) or residual (repeatable)")
 	cmd.Flags().StringVar(&p.out, "out", "", "a .csv, .npz or .vtk file (default: CSV on standard output)")
 	return cmd
 }
 
 func (p *prediction) run(dir string) error {
-	if (p.points == "") == (p.grid == 0) {
-		return input.Errorf("", "give either --points FILE or --grid N")
+	if (p.points == "") == (p.grid == 0 && p.on == "") {
+		return input.Errorf("", "give either --points FILE or --grid N or --on NAME")
 	}
 	s, err := experiments.Load(dir, p.Options)
 	if err != nil {
@@ -72,6 +75,10 @@ func (p *prediction) run(dir string) error {
 }
 
 func (p *prediction) evaluate(s *experiments.Solution) (table.Table, error) {
+	const onSurface = 256
+	if p.on != "" {
+		return s.PredictOn(p.on, cmp.Or(int(p.grid), onSurface), p.formulas...)
+	}
 	if p.grid > 0 {
 		return s.PredictGrid(int(p.grid), p.formulas...)
 	}
@@ -88,7 +95,7 @@ func (p *prediction) evaluate(s *experiments.Solution) (table.Table, error) {
 // writer chooses the format by the name of the output.
 func (p *prediction) writer(dim int) (func(table.Table, io.Writer) error, error) {
 	var shape []int
-	if p.grid > 0 {
+	if p.grid > 0 && p.on == "" {
 		shape = slices.Repeat([]int{int(p.grid)}, dim)
 	}
 	in, _ := os.Stat(p.points)

@@ -55,6 +55,9 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 			line("  %s = %.8g ± %.1e", name, r.Parameters[name], uncertainty)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(r.Quantities)) {
+		line("  %s = %.8g ± %.1e", name, r.Quantities[name], r.QuantityErrors[name])
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Noise)) {
 		line("  noise in the observations of %s: %.2g", name, r.Noise[name])
 	}
@@ -65,8 +68,8 @@ func describeEstimate(c *config.Config, r rundir.Result) string {
 	text := fmt.Sprintf("%.1e", *r.Estimate)
 	if len(r.Estimates) > 1 {
 		var each []string
-		for _, u := range c.Problem.Unknowns {
-			each = append(each, fmt.Sprintf("%s %.1e", u.Value, r.Estimates[u.Value]))
+		for _, name := range slices.Sorted(maps.Keys(r.Estimates)) {
+			each = append(each, fmt.Sprintf("%s %.1e", name, r.Estimates[name]))
 		}
 		text += " (" + strings.Join(each, ", ") + ")"
 	}

@@ -35,6 +35,8 @@ func (d *decoder) decode(v reflect.Value, n *node, p place) error {
 		return nil
 	case t == seedsType && n.kind == scalar:
 		return countSeeds(v, n, p)
+	case t == textType && n.kind == mapping && p.tag.Get("regions") == "ok":
+		return decodeByRegion(v, n, p)
 	case t == coordinateType:
 		return d.coordinate(v, n, p)
 	}
@@ -228,6 +230,20 @@ func (d *decoder) coordinate(v reflect.Value, n *node, p place) error {
 	if n.kind == scalar || bounds.Index(0).IsZero() || bounds.Index(1).IsZero() {
 		return n.errorf("%s needs a range: write [min, max] or {size: n, range: [min, max]}", p.path)
 	}
+	return nil
+}
+
+// decodeByRegion turns a mapping from regions to formulas into the formula that says the same.
+func decodeByRegion(v reflect.Value, n *node, p place) error {
+	var pairs []string
+	for _, e := range n.entries {
+		var text input.Text
+		if err := decodeScalar(reflect.ValueOf(&text).Elem(), e.Value, p.element(e.Key.Value)); err != nil {
+			return err
+		}
+		pairs = append(pairs, e.Key.Value+": "+text.Value)
+	}
+	v.Set(reflect.ValueOf(input.Text{Value: "{" + strings.Join(pairs, ", ") + "}", At: n.at}))
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/experiments/train"
 	"github.com/aas-pinn/aas/graph/optim"
@@ -15,7 +17,7 @@ import (
 func defaults(problem pde.Spec, automatic bool) solve.Options {
 	// Narrow and deep: the most accuracy for the few weights that a second-order method can afford.
 	net := network.Options{Width: 16, Depth: 8, Activation: "silu", InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1}
-	dim, unknowns := dimensions(problem), len(problem.Unknowns)
+	dim, unknowns := dimensions(problem), len(problem.Unknowns)+len(problem.Complex)+len(problem.Fields)
 	switch {
 	case automatic:
 		net = solve.FirstNetwork(dim, max(1, unknowns))
@@ -44,7 +46,7 @@ func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 
 func dimensions(problem pde.Spec) int {
 	dim := len(problem.Time)
-	for _, c := range problem.Coordinates {
+	for _, c := range slices.Concat(problem.Coordinates, problem.Family) {
 		dim += max(1, c.Value.Size)
 	}
 	return dim

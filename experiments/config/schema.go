@@ -44,6 +44,10 @@ func schemaOf(v reflect.Value, p place) object {
 		}
 		return s
 	case mapForm:
+		if p.tag.Get("regions") == "ok" {
+			one := inner(textType)
+			return object{"type": "object", "additionalProperties": anyOf(one, object{"type": "object", "additionalProperties": one})}
+		}
 		return object{"type": "object", "additionalProperties": inner(mapElement(t))}
 	case structForm:
 		if t == coordinateType {

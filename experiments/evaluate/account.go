@@ -27,6 +27,7 @@ type Account struct {
 	Own, Improved pde.Tensors // corrections, as in Past
 	Sensitivities []pde.Tensors
 	Corrected     float64 // as in Estimate
+	Strays        string  // as in Estimate
 	Residuals     []Residual
 }
 
@@ -41,7 +42,7 @@ func (e *Estimator) Account(s Solution, estimate *Estimate) (a Account, err erro
 	time := s.Domain.Space()
 	a = Account{
 		Start: s.Domain.Min[time], Duration: s.Domain.Width(time), Moments: estimate.moments,
-		Own: s.Correction.Tensors(), Improved: estimate.improved.Tensors(), Corrected: estimate.Corrected,
+		Own: s.Correction.Tensors(), Improved: estimate.improved.Tensors(), Corrected: estimate.Corrected, Strays: estimate.Strays,
 	}
 	for _, sensitivity := range estimate.sensitivities {
 		a.Sensitivities = append(a.Sensitivities, sensitivity.Tensors())
@@ -69,6 +70,7 @@ func (a *Account) Persist(s state.Store) {
 	a.Own.Persist(s.In("own"))
 	a.Improved.Persist(s.In("improved"))
 	state.List(s.In("sensitivities"), &a.Sensitivities, func(s state.Store, t *pde.Tensors) { t.Persist(s) })
+	s.Text("strays", &a.Strays)
 	s.Float("corrected", &a.Corrected)
 	state.List(s.In("residuals"), &a.Residuals, func(s state.Store, r *Residual) {
 		s.Text("place", &r.Place)

@@ -25,6 +25,7 @@ type Estimate struct {
 	Uncertainties []float64       // the standard error of each parameter
 	Noise         map[int]float64 // the standard deviation of the observations, by unknown
 	Faults        []string        // why the problem has no unique solution
+	Strays        string          // how the solution leaves a table, if it does
 	Where         string          // the error is large
 
 	// Corrected is the largest size of the solution's own correction, measured as the errors are: about the error of the network alone.
@@ -36,6 +37,9 @@ type Estimate struct {
 	Steps      []float64
 	Change     float64 // the largest that they would make, measured as the errors are
 	Unresolved float64 // the least that they would leave of the largest error
+
+	// Better is the solution with this error undone, or nil if that is not known.
+	Better pde.Pieces
 
 	// Field returns each unknown's error at some points. Resolution points along two coordinates are affordable.
 	Field      func(x [][]float64) [][]float64
@@ -119,7 +123,7 @@ func (e *Estimator) Check(s Solution) *Estimate {
 // for a nonlinear problem, and no estimate of the whole error.
 func (e *Estimator) Relinearize(s Solution) *Estimate {
 	at := e.begin(s)
-	return at.summarize(at.bySplines(newSpace(s.Correction.Axes(), len(s.Unknowns)), slices.Clone(s.Correction)))
+	return at.summarize(at.bySplines(newSpace(s.Correction.Axes(), s.Problem), slices.Clone(s.Correction)))
 }
 
 func (e *estimator) summarize(l *linearized) *Estimate {
@@ -142,10 +146,18 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 				floats.Scale(-1, errors[j])
 				errors[j] = withoutFreedom(e.Problem, j, evenly(x), errors[j])
 			}
-			return errors
+			return errors[:len(e.Shown)]
 		},
 	}
 	estimate.improved, estimate.sensitivities = l.improved, l.sensitivities
+	if l.improved != nil {
+		moved := slices.Clone(e.Weights)
+		e.Move(moved, l.fit.steps)
+		estimate.Better = pde.Whole(slices.Concat(e.Tensors(moved).Uncorrected(), l.improved.Tensors()))
+	}
+	if err := e.CheckTables(e.executor, e.Weights); err != nil {
+		estimate.Strays = err.Error()
+	}
 	if l.checkable {
 		estimate.Correction, estimate.Steps = l.correction, l.fit.steps
 	}
@@ -164,6 +176,10 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 		reducible := l.tail()*l.tail()*meanSquare(change, l.weights) + l.unresolved[j]
 		open := l.openVariance(j, responses[1:])
 		yardstick, constant := e.yardstick(j, l, u, change, stat.Mean(even[j], nil))
+		if j >= len(e.Shown) { // what serves an integral counts only through the user's unknowns
+			change, reducible, open, constant = make([]float64, len(change)), 0, 0, true
+			l.unresolved, l.inherited, l.own = make([]float64, len(e.Unknowns)), nil, nil
+		}
 		moments := &estimate.moments
 		moments.Means, moments.Variances = append(moments.Means, stat.Mean(even[j], nil)), append(moments.Variances, yardstick*yardstick)
 		if e.Past != nil && e.Past.Variations != nil {

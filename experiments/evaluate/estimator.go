@@ -72,7 +72,7 @@ func Correctable(p *pde.Problem) bool { return p.Domain.Dim() <= 2 }
 
 // fitsSplines tells whether a mesh is affordable.
 func fitsSplines(p *pde.Problem) bool {
-	return p.Domain.Dim() <= 2 || p.Domain.Dim() == 3 && len(p.Unknowns) <= 6
+	return p.Domain.Dim() <= 2 || p.Domain.Dim() == 3 && p.Components() <= 6
 }
 
 // estimator is an Estimator at work on one solution.
@@ -173,7 +173,7 @@ func (e *estimator) outputScales() []float64 {
 	for j, term := range e.linearize(e.Values, e.uniform) {
 		for k, d := range term.Derivatives {
 			if d.Unknown == j && d.IsValue() {
-				scales[j] = numeric.RMS(term.Coefficients[k])
+				scales[j] = math.Hypot(scales[j], numeric.RMS(term.Coefficients[k])) // over the regions
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 	dot := func(a, b []float64) float64 { return weightedDot(a, b, weights) }
 	// Each polynomial is time times the one before, made orthogonal to all before it.
 	var basis [][]float64
-	next, time := slices.Repeat([]float64{1}, len(values)), p.Domain.Dim()-1
+	next, time := slices.Repeat([]float64{1}, len(values)), min(p.Domain.Space(), p.Domain.Dim()-1)
 	for range degree + 1 {
 		for _, b := range slices.Concat(basis, basis) {
 			floats.AddScaled(next, -dot(next, b), b)
@@ -73,7 +73,7 @@ func WithoutFreedom(p *pde.Problem, pieces pde.Pieces, unknown int, x [][]float6
 
 // Freedoms describes what the problem leaves free, and how that is dealt with.
 func Freedoms(p *pde.Problem) (notes []string) {
-	for j, name := range p.Unknowns {
+	for j, name := range p.Shown {
 		switch p.Freedom(j) {
 		case pde.AnyConstant:
 			notes = append(notes, name+" is determined only up to a constant; its mean is set to zero, and errors are measured up to a constant")

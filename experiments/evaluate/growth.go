@@ -17,7 +17,7 @@ import (
 // its cell. What would be there without any growth is part of unresolved already.
 func (s *splineSystem) unresolvedGrowth(unknown int, left, weights []float64) (square float64) {
 	d, set, equation := s.Domain, s.sets[0], s.Governing()[unknown]
-	if !d.HasTime() || equation >= len(set.terms) {
+	if !d.HasTime() || d.HasFamily() || s.RunsBackward() || equation >= len(set.terms) {
 		return 0
 	}
 	times, n := set.x[d.Space()], len(weights)

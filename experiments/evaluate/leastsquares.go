@@ -69,7 +69,7 @@ func (e *estimator) valueRows(x [][]float64) rows { return rows{x: x, terms: e.l
 
 // times applies some rows to the splines of some coefficients.
 func (s *splineSystem) times(r rows, x []float64) []float64 {
-	return r.applyTo(s.env.Machine, s.space.splines(x))
+	return r.applyTo(s.estimator, s.space.splines(x))
 }
 
 func (s *splineSystem) add(set rowSet) {
@@ -89,11 +89,19 @@ func (s *splineSystem) addBlock(b *pde.Block, q quadrature, weight float64) {
 func (s *splineSystem) addCondition(b *pde.Block) {
 	q := s.onSurface(b)
 	s.addBlock(b, q, conditionWeight)
-	if s.Domain.IsBox() || b.Kind != pde.Boundary {
-		return
+	d := s.Domain
+	switch {
+	case b.Kind == pde.Border:
+		s.addEdge(d.Beside(q.x, q.x[d.Dim():], -1))
+		s.addEdge(d.Beside(q.x, q.x[d.Dim():], 1))
+	case b.Kind == pde.Boundary && !d.IsBox():
+		s.addEdge(q.x[:d.Dim()])
 	}
-	// A cell that a shape cuts may have no interior point, and would meet any condition for free.
-	edge := quadrature{q.x[:s.Domain.Dim()], make([]float64, len(q.weights))}
+}
+
+// addEdge adds the equations at points of a surface. A cell that a shape cuts may have no interior point, and would meet any condition for free.
+func (s *splineSystem) addEdge(x [][]float64) {
+	edge := quadrature{x, make([]float64, len(x[0]))}
 	for i := range edge.weights {
 		edge.weights[i] = s.mesh.volumeAt(edge.x, i) / float64(len(s.interior.weights))
 	}
@@ -108,11 +116,11 @@ func (s *splineSystem) pinFreedoms() {
 	d := s.Domain
 	for j := range s.Unknowns {
 		n := 1
-		switch s.Freedom(j) {
-		case pde.Determined:
+		switch freedom := s.Freedom(j); {
+		case freedom == pde.Determined:
 			continue
-		case pde.FunctionOfTime:
-			n = 8 * len(s.mesh[d.Space()])
+		case freedom == pde.FunctionOfTime || d.HasFamily():
+			n = 8 * s.mesh[d.Space():].cells()
 		}
 		x := s.mesh.spread(n, 0)
 		for c := range d.Space() {
@@ -120,7 +128,7 @@ func (s *splineSystem) pinFreedoms() {
 		}
 		pin := pde.Linearized{
 			Residual: make([]float64, n), Parameters: graph.Columns(len(s.Parameters), n),
-			Derivatives:  []pde.Derivative{{Unknown: j, Orders: make([]int, d.Dim())}},
+			Derivatives:  []pde.Derivative{{Unknown: j, Region: d.RegionAt(x, 0), Orders: make([]int, d.Dim())}},
 			Coefficients: [][]float64{slices.Repeat([]float64{1 / s.amplitude(j)}, n)},
 		}
 		s.add(rowSet{rows: rows{x: x, terms: []pde.Linearized{pin}}})
@@ -147,7 +155,7 @@ func (s *splineSystem) solveAnew(residuals []float64, replaced pde.Correction) (
 	}
 	var held []float64
 	for _, set := range s.sets {
-		held = append(held, set.applyTo(s.env.Machine, replaced)...)
+		held = append(held, set.applyTo(s.estimator, replaced)...)
 	}
 	b := floats.SubTo(held, residuals, held)
 	return s.Solve(b, ofTheChange*floats.Norm(residuals, 2)/floats.Norm(b, 2))
@@ -155,9 +163,9 @@ func (s *splineSystem) solveAnew(residuals []float64, replaced pde.Correction) (
 
 // change returns, in some rows, what replacing one correction by another does.
 func (e *estimator) change(r rows, after, before pde.Correction) []float64 {
-	change := r.applyTo(e.env.Machine, after)
+	change := r.applyTo(e, after)
 	if before != nil {
-		floats.Sub(change, r.applyTo(e.env.Machine, before))
+		floats.Sub(change, r.applyTo(e, before))
 	}
 	return change
 }
@@ -180,7 +188,7 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	splines, lefts := [][]float64{x}, [][]float64{left}
 	change := s.times(s.values, x)
 	if e.Correction.Axes() != nil {
-		own := s.values.applyTo(e.env.Machine, e.Correction)
+		own := s.values.applyTo(e, e.Correction)
 		l.own = s.split(own)
 		if replaced != nil {
 			floats.Sub(change, own)
@@ -197,6 +205,9 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	x, left = l.fit.combine(splines), l.fit.combine(lefts)
 	l.unresolved, l.correction = s.unresolved(left, l), on.splines(x)
 	l.field = func(at [][]float64) [][]float64 { return e.split(e.change(e.valueRows(at), l.correction, replaced)) }
+	if replaced != nil || e.Correction.Axes() == nil {
+		l.improved = l.correction
+	}
 	if e.Past != nil {
 		s.inherit(l, x)
 		for _, x := range splines[1:] {
@@ -244,7 +255,6 @@ func (s *splineSystem) handedOn(after, before pde.Correction) []float64 {
 
 // inherit follows the error of the initial values through a window, whose own error x would undo.
 func (s *splineSystem) inherit(l *linearized, x []float64) {
-	l.improved = l.correction
 	if s.Past.Improved == nil {
 		return
 	}

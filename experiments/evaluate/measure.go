@@ -108,7 +108,10 @@ type truth struct {
 func exactTruths(p *pde.Problem, exact func([][]float64) [][]float64, measures input.Map[Measure]) (truths []truth, err error) {
 	const massPoints = 4096
 	d, chosen := p.Domain, len(measures) > 0
-	known := slices.ContainsFunc(p.Spec.Exact, func(e input.Entry[input.Text]) bool { return slices.Contains(p.Unknowns, e.Key.Value) })
+	known := false
+	for j := range p.Shown {
+		known = known || p.HasExact(j)
+	}
 	switch {
 	case !known && chosen:
 		return nil, measures[0].Key.Errorf("measures need the solution under exact")

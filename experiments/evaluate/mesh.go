@@ -140,7 +140,7 @@ func (e *estimator) cellsNeeded(m mesh, c int, convergence float64, seed uint64)
 			below, above := stencil[c][i]-stencil[c][n+i], stencil[c][2*n+i]-stencil[c][i]
 			bend := (r[i] - (above*r[n+i]+below*r[2*n+i])/(above+below)) / e.sizes[e.Interior()][t]
 			bend *= e.fading(x, i, 2)
-			if numeric.Finite(bend) && inside[n+i] && inside[2*n+i] {
+			if numeric.Finite(bend) && inside[n+i] && inside[2*n+i] && e.Domain.RegionAt(stencil, n+i) == e.Domain.RegionAt(stencil, 2*n+i) {
 				needs[slab] += bend * bend * m.volumeAt(x, i)
 				counts[slab]++
 			}

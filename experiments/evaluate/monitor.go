@@ -59,7 +59,7 @@ func NewMonitor(p *pde.Problem, measures input.Map[Measure], reference [][]float
 	if len(m.truths) > 0 {
 		names = append(names, "mse", "rel_l2", "max")
 	}
-	for _, name := range p.Parameters {
+	for _, name := range p.Spec.Parameters.Keys() {
 		names = append(names, "parameter."+name)
 	}
 	names = append(names, "estimate")
@@ -92,7 +92,7 @@ func (m *Monitor) follow(model *pde.Model) (err error) {
 // Measure returns the errors of a solution on every measure.
 func (m *Monitor) Measure(evaluator *pde.Evaluator, solution pde.Pieces) (all []Measured, err error) {
 	for _, on := range m.truths {
-		computed, _, err := evaluator.Formulas(solution, on.x, m.problem.Unknowns...)
+		computed, _, err := evaluator.Formulas(solution, on.x, m.problem.Shown...)
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +147,7 @@ func (m *Monitor) Record(t *train.Trainer, seconds, estimate float64, endOfStage
 	if rows < 3 || rows%6 == 0 || endOfStage {
 		m.snapshot(float64(t.Steps), t.Points())
 	}
-	for c, value := range append(append(row, t.Model.Fitted(t.Weights)...), estimate) {
+	for c, value := range append(append(row, t.Model.Fitted(t.Weights)[:len(m.problem.Spec.Parameters)]...), estimate) {
 		m.Metrics.Columns[c] = append(m.Metrics.Columns[c], value)
 	}
 	return nil

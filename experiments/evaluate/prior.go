@@ -79,7 +79,7 @@ func (e *estimator) smoothestSystem(on *space, replaced pde.Correction) *splineS
 	const growth, strongest, clearly = 6, 2000, 1
 	e.smoothing = smoothing{1, 1}
 	best := e.newSplineSystem(on)
-	if best == nil || best.observedSet().noise < rowNoise {
+	if best == nil {
 		return best
 	}
 	least := best.risk(replaced)

@@ -23,7 +23,7 @@ func (s *space) gauss(d *domain.Domain) quadrature {
 	q := quadrature{weights: []float64{1}}
 	for c, a := range s.axes {
 		q = q.times(s.rule(a, 0, a.Cells(), false))
-		if c+1 == d.Space() && !d.IsBox() {
+		if c+1 == d.Space() && (!d.IsBox() || len(d.Regions) > 1) {
 			q = s.withinShapes(q, d)
 		}
 	}
@@ -60,7 +60,11 @@ func (s *space) withinShapes(box quadrature, d *domain.Domain) quadrature {
 			dense = dense.times(s.rule(a, cell, cell+1, true))
 			probes = probes.times(floats.Span(make([]float64, 3), a.Edges[cell], a.Edges[cell+1]), make([]float64, 3))
 		}
-		if probed := len(probes.weights); d.Keep(probes.x) < probed {
+		cut := false
+		for i := range probes.weights {
+			cut = cut || d.RegionAt(probes.x, i) != d.RegionAt(probes.x, 0)
+		}
+		if cut || d.Keep(probes.x) < len(probes.weights) {
 			plain = dense
 		}
 		kept := d.Keep(plain.x, plain.weights)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
@@ -22,12 +23,12 @@ func (e *Estimator) Relax(s Solution, inertia float64) *Estimate {
 	if s.Correction.Axes() == nil {
 		return at.summarize(at.bySplines(at.spaceOn(at.firstSpace().mesh(), highDegree), nil))
 	}
-	return at.summarize(at.bySplines(newSpace(s.Correction.Axes(), len(s.Unknowns)), slices.Clone(s.Correction)))
+	return at.summarize(at.bySplines(newSpace(s.Correction.Axes(), s.Problem), slices.Clone(s.Correction)))
 }
 
 // addInertia adds it to each equation that diffuses an unknown, with the sign that makes that diffusion run forward.
-func (e *estimator) addInertia(terms []pde.Linearized) {
-	dim := e.Domain.Dim()
+func (e *estimator) addInertia(equations rows) {
+	dim, terms := e.Domain.Dim(), equations.terms
 	for j, t := range e.Governing() {
 		if t >= len(terms) {
 			continue
@@ -39,7 +40,13 @@ func (e *estimator) addInertia(terms []pde.Linearized) {
 			}
 		}
 		coefficient := float64(cmp.Compare(sign, 0)) * e.inertia * e.sizes[e.Interior()][t] / e.amplitude(j)
-		term.Derivatives = append(slices.Clip(term.Derivatives), pde.Derivative{Unknown: j, Orders: make([]int, dim)})
-		term.Coefficients = append(slices.Clip(term.Coefficients), slices.Repeat([]float64{coefficient}, len(term.Residual)))
+		byRegion := graph.Columns(len(e.Domain.Regions), len(term.Residual))
+		for i := range term.Residual {
+			byRegion[e.Domain.RegionAt(equations.x, i)][i] = coefficient
+		}
+		for r := range byRegion {
+			term.Derivatives = append(slices.Clip(term.Derivatives), pde.Derivative{Unknown: j, Region: r, Orders: make([]int, dim)})
+		}
+		term.Coefficients = slices.Concat(term.Coefficients, byRegion)
 	}
 }

@@ -23,7 +23,7 @@ func (e *estimator) firstSpace() *space {
 // richerSpace returns the splines for the error of a corrected solution.
 func (e *estimator) richerSpace() *space {
 	const finestShare = 0.25
-	own := newSpace(e.Correction.Axes(), len(e.Unknowns))
+	own := newSpace(e.Correction.Axes(), e.Problem)
 	growth := 1.0
 	if e.hasHighDegree(own) {
 		growth = 2
@@ -63,7 +63,7 @@ func (e *estimator) spaceOn(m mesh, above degrees) *space {
 	for c, edges := range m {
 		axes = append(axes, spline.NewAxis(edges, e.degreeOn(m, c, above), e.Domain.Periodic[c]))
 	}
-	return newSpace(axes, len(e.Unknowns))
+	return newSpace(axes, e.Problem)
 }
 
 func (e *estimator) hasHighDegree(s *space) bool {
@@ -78,7 +78,7 @@ func (e *estimator) hasHighDegree(s *space) bool {
 // cellBudget returns how many cells resolve the residual of the network, as far as time and rounding allow.
 func (e *estimator) cellBudget() float64 {
 	const perWeight, least, onLine = 2, 1024, 2048
-	dim, free, unknowns := e.Domain.Dim(), len(e.freeAxes()), float64(len(e.Unknowns))
+	dim, free, unknowns := e.Domain.Dim(), len(e.freeAxes()), float64(e.Components())
 	wanted := max(least, perWeight*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
 	switch {
 	case dim == 1:

@@ -3,7 +3,6 @@ package evaluate
 import (
 	"math"
 
-	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 )
@@ -59,11 +58,11 @@ func (r rows) appendTo(b []float64, of source) []float64 {
 }
 
 // applyTo returns the value in each row of some splines, which stand for a change of the outputs.
-func (r rows) applyTo(m *machine.Machine, splines pde.Correction) []float64 {
+func (r rows) applyTo(e *estimator, splines pde.Correction) []float64 {
 	const chunk = 512
 	n := len(r.x[0])
 	result := make([]float64, r.count())
-	m.Do((n+chunk-1)/chunk, func(_, task int) {
+	e.env.Machine.Do((n+chunk-1)/chunk, func(_, task int) {
 		first, end := task*chunk, min((task+1)*chunk, n)
 		x, values := make([][]float64, len(splines.Axes())), make([]float64, end-first)
 		for c := range x {
@@ -71,7 +70,7 @@ func (r rows) applyTo(m *machine.Machine, splines pde.Correction) []float64 {
 		}
 		for t, term := range r.terms {
 			for k, d := range term.Derivatives {
-				splines[d.Unknown].Evaluate(d.Orders, x, values)
+				splines[e.Component(d)].Evaluate(d.Orders, x, values)
 				for i := first; i < end; i++ {
 					if coefficient := r.factor(t, i) * term.Coefficients[k][i]; numeric.Finite(coefficient) {
 						result[t*n+i] += coefficient * values[i-first]
@@ -87,7 +86,7 @@ func (r rows) applyTo(m *machine.Machine, splines pde.Correction) []float64 {
 func (e *estimator) weighted(b *pde.Block, q quadrature, weight float64, sizes []float64) rowSet {
 	set := rowSet{rows: rows{x: q.x, terms: e.linearize(b, q.x)}, block: b, weights: q.weights}
 	if e.inertia > 0 && b.Kind == pde.Interior {
-		e.addInertia(set.terms)
+		e.addInertia(set.rows)
 	}
 	for t, term := range set.terms {
 		factors := make([]float64, len(q.weights))

@@ -11,18 +11,19 @@ import (
 	"github.com/aas-pinn/aas/models/spline"
 )
 
-// space is the products of the axes' functions, for each unknown.
+// space is the products of the axes' functions, for each component.
 type space struct {
-	axes     []*spline.Axis
-	unknowns int
-	strides  []int // of each axis among the columns; the unknowns run fastest
-	columns  int
-	local    int // functions on a cell, for one unknown
+	axes       []*spline.Axis
+	problem    *pde.Problem
+	components int
+	strides    []int // of each axis among the columns; the components run fastest
+	columns    int
+	local      int // functions on a cell, for one component
 }
 
 // newSpace lets the axis with the most functions run slowest, which keeps the band of the normal equations narrow.
-func newSpace(axes []*spline.Axis, unknowns int) *space {
-	s := &space{axes: axes, unknowns: unknowns, strides: make([]int, len(axes)), columns: unknowns, local: 1}
+func newSpace(axes []*spline.Axis, p *pde.Problem) *space {
+	s := &space{axes: axes, problem: p, components: p.Components(), strides: make([]int, len(axes)), columns: p.Components(), local: 1}
 	for _, a := range slices.SortedStableFunc(slices.Values(axes), func(a, b *spline.Axis) int { return a.Functions() - b.Functions() }) {
 		s.strides[slices.Index(axes, a)] = s.columns
 		s.columns *= a.Functions()
@@ -38,7 +39,7 @@ func (s *space) mesh() (m mesh) {
 	return m
 }
 
-// splines returns each unknown's spline, given a coefficient for each column.
+// splines returns each component's spline, given a coefficient for each column.
 func (s *space) splines(x []float64) pde.Correction {
 	columns := []int{0}
 	for c, a := range s.axes {
@@ -50,7 +51,7 @@ func (s *space) splines(x []float64) pde.Correction {
 		}
 		columns = spread
 	}
-	all := make(pde.Correction, s.unknowns)
+	all := make(pde.Correction, s.components)
 	for j := range all {
 		all[j] = spline.Spline{Axes: s.axes, Coefficients: make([]float64, len(columns))}
 		for i, column := range columns {
@@ -78,9 +79,9 @@ func (s *space) byCell(x [][]float64) (groups [][]int) {
 	return groups
 }
 
-// columnsOn lists the functions on a cell: by unknown, and then with the last axis running fastest.
+// columnsOn lists the functions on a cell: by component, and then with the last axis running fastest.
 func (s *space) columnsOn(cells []int) []int {
-	columns := make([]int, s.unknowns)
+	columns := make([]int, s.components)
 	for j := range columns {
 		columns[j] = j
 	}
@@ -161,7 +162,7 @@ func (w *patchWriter) write(points []int) linear.Patch {
 			for k, d := range term.Derivatives {
 				coefficient := w.factor(t, i) * term.Coefficients[k][i]
 				if coefficient != 0 && numeric.Finite(coefficient) {
-					w.addProduct(row[d.Unknown*w.local:], coefficient, d.Orders)
+					w.addProduct(row[w.problem.Component(d)*w.local:], coefficient, d.Orders)
 				}
 			}
 		}

@@ -73,6 +73,9 @@ func nonZero(term pde.Term, parts [][]float64) (count int) {
 // errors may be nil. The remedy says how to get more training.
 func Doubts(p *pde.Problem, estimate *Estimate, residuals []Residual, measured *Errors, remedy string) []string {
 	doubts := slices.Clone(estimate.Faults)
+	if estimate.Strays != "" {
+		doubts = append(doubts, estimate.Strays)
+	}
 	for _, r := range residuals {
 		if !numeric.Finite(r.Max) {
 			doubts = append(doubts, fmt.Sprintf("%q (%s) is not finite at some fresh points; a positive transform, such as exp(u), may help", r.Equation, r.Place))

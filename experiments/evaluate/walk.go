@@ -109,17 +109,21 @@ type operatorPart struct {
 	axis, order  int     // a mixed derivative counts along its first coordinate
 	stretch      float64 // the size of that derivative of a gentle wave
 	inTime       bool
+	direction    float64 // of time: -1 from final values
 }
 
 func (w *walk) partsOf(term pde.Linearized) (parts operator) {
-	d := w.Domain
+	d, direction := w.Domain, 1.0
+	if w.RunsBackward() {
+		direction = -1
+	}
 	for k, derivative := range term.Derivatives {
 		order := derivative.Order(d.Dim())
 		if derivative.Unknown != w.unknown || order == 2 && slices.Max(derivative.Orders) == 1 {
 			continue
 		}
 		axis := max(0, slices.IndexFunc(derivative.Orders, func(o int) bool { return o > 0 }))
-		parts = append(parts, operatorPart{term.Coefficients[k], axis, order, math.Pow(2/d.Width(axis), float64(order)), axis == d.Space()})
+		parts = append(parts, operatorPart{term.Coefficients[k], axis, order, math.Pow(2/d.Width(axis), float64(order)), axis == d.Space(), direction})
 	}
 	return parts
 }
@@ -133,7 +137,7 @@ func (o operator) move(i int, length float64, position []float64, rng *rand.Rand
 		size += math.Abs(a)
 		switch {
 		case p.order == 1 && p.inTime:
-			slopeInTime = a
+			slopeInTime += a * p.direction
 		case p.order == 2 && !p.inTime:
 			curvature -= a
 		case p.order == 4:

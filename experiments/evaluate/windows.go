@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -26,7 +27,10 @@ func (w Windows) Estimate() (*Estimate, error) {
 	estimate.Where = fmt.Sprintf("it can be trusted up to %s = %.3g", p.Domain.Names[p.Domain.Space()], w.TrustedUntil())
 	estimate.Uncertainties = slices.Repeat([]float64{math.Inf(1)}, len(p.Parameters))
 	if fitsSplines(p) {
-		estimate.Field = w.field
+		estimate.Field, estimate.Better = w.field, w.improved(nil)
+	}
+	for _, a := range w.Accounts {
+		estimate.Strays = cmp.Or(estimate.Strays, a.Strays)
 	}
 	if !p.Observed() {
 		return estimate, nil
@@ -40,8 +44,8 @@ func (w Windows) Estimate() (*Estimate, error) {
 
 func (w Windows) field(x [][]float64) [][]float64 {
 	p := w.Problem
-	errors, _, err := w.Evaluator.Formulas(w.Pieces, x, p.Unknowns...)
-	better, _, betterErr := w.Evaluator.Formulas(w.improved(nil), x, p.Unknowns...)
+	errors, _, err := w.Evaluator.Formulas(w.Pieces, x, p.Shown...)
+	better, _, betterErr := w.Evaluator.Formulas(w.improved(nil), x, p.Shown...)
 	if err != nil || betterErr != nil {
 		return nil
 	}

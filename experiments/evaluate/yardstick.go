@@ -45,13 +45,13 @@ func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, m
 func (e *estimator) constantServes(unknown int) bool {
 	const points, slack = 1024, 10
 	flat := slices.Clone(e.Weights)
-	e.Network.Rescale(flat, unknown, 0, (e.extents[unknown].Mean-e.Offset[unknown])/e.Amplitude[unknown])
+	e.RescaleOutput(flat, unknown, 0, (e.extents[unknown].Mean-e.Offset[unknown])/e.Amplitude[unknown])
 	var own, flattened float64
 	correction := slices.Clone(e.Correction)
 	for _, b := range e.Blocks {
 		in := b.Draw(0, points)
-		if correction != nil {
-			e.Correction[unknown] = spline.Spline{}
+		for r := 0; correction != nil && r < len(e.Domain.Regions); r++ {
+			e.Correction[e.Component(pde.Derivative{Unknown: unknown, Region: r})] = spline.Spline{}
 		}
 		changed := pde.Evaluate(e.executor, e.residuals[b], flat, in)
 		copy(e.Correction, correction)

@@ -1,7 +1,9 @@
 package solve
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/evaluate"
@@ -18,13 +20,14 @@ import (
 // estimated error of a network that is nearly right is added to it as a correction.
 type automatic struct {
 	*piece
-	width   int
-	surplus int  // the points are that many times the usual number
-	roughly bool // the stage is SOAP's
-	refined int  // second-order steps so far
-	foundAt int  // as many, when the network was first no longer rough; -1 before
-	gaveUp  bool // it has ended for lack of patience
-	soaps   int  // such stages so far
+	width     int
+	surplus   int       // the points are that many times the usual number
+	roughly   bool      // the stage is SOAP's
+	heldUnits []float64 // of the parameters, while those are held
+	refined   int       // second-order steps so far
+	foundAt   int       // as many, when the network was first no longer rough; -1 before
+	gaveUp    bool      // it has ended for lack of patience
+	soaps     int       // such stages so far
 
 	// The losses on fresh points since the last review: the sum of their logarithms, and their number.
 	logLosses float64
@@ -68,8 +71,40 @@ func (a *automatic) horizon() train.Horizon {
 func (a *automatic) start() error {
 	if a.task.guess == nil {
 		a.matchFrequencies(0)
+		a.holdGuesses()
 	}
 	return a.enter(!a.task.near)
+}
+
+// holdGuesses keeps parameters that no observations lead at their guesses, until training has found
+// the solution nearest to them. An eigenvalue would otherwise slide to that of the smoothest mode.
+func (a *automatic) holdGuesses() {
+	t := a.Trainer
+	if t.Model.Observed() || a.task.past != nil {
+		return
+	}
+	a.heldUnits = slices.Clone(t.Model.Unit[:len(t.Model.Spec.Parameters)])
+	for i := range a.heldUnits {
+		t.Recentre(i, 0)
+	}
+}
+
+// afterHolding returns what enters the next stage while parameters are held, and at last frees them.
+func (a *automatic) afterHolding(stop string) func() error {
+	const steps = 360 // of the second order
+	if !a.roughly && a.refined < steps && stop == "" && !a.spent() {
+		return nil
+	}
+	a.endStage(cmp.Or(stop, "the parameters may now move"))
+	return func() error {
+		if !a.roughly {
+			for i, unit := range a.heldUnits {
+				a.Trainer.Recentre(i, unit)
+			}
+			a.heldUnits = nil
+		}
+		return a.enter(false)
+	}
 }
 
 // matchFrequencies fits the neurons from one on to the residual, if they are sines.
@@ -146,6 +181,9 @@ func (a *automatic) step() (next func() error, err error) {
 	if stop == "" && !a.spent() && !a.estimateDue(rootLoss) && !a.outOfPatience() {
 		return nil, nil
 	}
+	if len(a.heldUnits) > 0 {
+		return a.afterHolding(stop), nil
+	}
 	return a.decide(stop, rootLoss)
 }
 
@@ -195,6 +233,7 @@ func (a *automatic) Persist(s state.Store) {
 	s.Int("surplus", &a.surplus)
 	s.Bool("roughly", &a.roughly)
 	s.Int("soaps", &a.soaps)
+	s.Growing("held_units", &a.heldUnits)
 	s.Int("refined", &a.refined)
 	s.Int("found_at", &a.foundAt)
 	s.Bool("gave_up", &a.gaveUp)

@@ -13,6 +13,9 @@ import (
 // rough is the error above which a network has not found the solution. SOAP still helps there, and a correction is not trusted.
 const rough = 0.1
 
+// fieldForms is the second-order steps in which an unknown field takes shape, long after the observed unknowns have.
+const fieldForms = 480
+
 // attempt is the last try at correcting the network. The estimated error is added to
 // the solution, and the error of that sum is estimated on richer splines, until it is
 // within the tolerance. If it stops falling, the correction is dropped and training goes on.
@@ -53,8 +56,8 @@ func (a *automatic) correctionGoal() float64 {
 	switch {
 	case a.Trainer.Model.Correction == nil:
 		return 0
-	case a.attempt.network.at == 0 && a.task.Problem.NeedsData(): // only the correction knows the prior
-		return math.Inf(1)
+	case a.refined < fieldForms && a.task.Problem.NeedsData():
+		return 0
 	case a.attempt.network.at == 0 && a.task.patience == 0 && a.refined >= stalled: // no shorter window will help
 		return math.Inf(1)
 	case a.attempt.network.at == 0:
@@ -66,14 +69,27 @@ func (a *automatic) correctionGoal() float64 {
 }
 
 func (a *automatic) worthCorrecting(estimate *evaluate.Estimate) bool {
-	return estimate.Correction != nil && len(estimate.Faults) == 0 && estimate.Reducible < a.correctionGoal() && !a.spent()
+	return estimate.Correction != nil && len(estimate.Faults) == 0 && a.roughness(estimate) < a.correctionGoal() && !a.spent()
+}
+
+// roughness returns the network's error. Where observations stand in for conditions, only the observed
+// unknowns count, since the others need the prior, which only the correction knows.
+func (a *automatic) roughness(estimate *evaluate.Estimate) (size float64) {
+	if !a.task.Problem.NeedsData() {
+		return estimate.Reducible
+	}
+	const bent = 4 // a network that has bent to the noise is further off than one that is rough
+	for j := range estimate.Noise {
+		size = max(size, min(estimate.Errors[j], estimate.Reducible)/bent)
+	}
+	return size
 }
 
 // beginAttempt returns what applies the first correction.
 func (a *automatic) beginAttempt(estimate *evaluate.Estimate, stop string, rootLoss float64) func() error {
 	t := a.Trainer
 	a.attempt = attempt{
-		network: mark{estimate.Reducible, a.work}, reached: mark{estimate.Reducible, a.work},
+		network: mark{a.roughness(estimate), a.work}, reached: mark{estimate.Reducible, a.work},
 		parameters: t.Model.Fitted(t.Weights), rootLoss: rootLoss, stop: stop, started: a.work,
 	}
 	if estimate.Reducible > rough && !t.Model.Domain.HasTime() && !t.Model.Linear() && !t.Model.NeedsData() {
@@ -155,6 +171,9 @@ func (a *automatic) correct() (next func() error, err error) {
 // learnShortfall compares the network's estimate with what the last check says of the network.
 func (a *automatic) learnShortfall(check *evaluate.Estimate) {
 	const clearly, most = 2, 30
+	if a.task.Problem.NeedsData() {
+		return
+	}
 	known := max(1, a.shortfall)
 	found := min(known*check.Network/a.attempt.network.value, most)
 	if !(found > clearly) {

@@ -9,9 +9,10 @@ import (
 // Verdict is the judgement of a finished run.
 type Verdict struct {
 	*evaluate.Estimate
-	Residuals []evaluate.Residual
-	Doubts    []string // why it is unreliable, if it is
-	Windows   *Windows // nil unless the time was solved in windows
+	Residuals  []evaluate.Residual
+	Doubts     []string // why it is unreliable, if it is
+	Quantities []evaluate.Quantity
+	Windows    *Windows // nil unless the time was solved in windows
 }
 
 // Windows says how far a solution in windows of time has come.
@@ -45,6 +46,9 @@ func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
 		if v.Residuals, err = s.estimator.Residuals(s.solution()); err != nil {
 			return v, err
 		}
+	}
+	if v.Quantities, err = evaluate.Quantities(s.Evaluator, s.Solution(), v.Estimate); err != nil {
+		return v, err
 	}
 	if reach := s.Solution()[len(s.Solution())-1].End; reach < s.march.last() {
 		return s.unfinished(v, reach, remedy), nil

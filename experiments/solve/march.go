@@ -35,6 +35,9 @@ type march struct {
 	granted struct{ effort, tolerance float64 } // as the options last had them
 }
 
+// leastEffort is that of a window whose share of the run's would be less.
+const leastEffort = 0.02
+
 // slot is the terms of the present piece.
 type slot struct {
 	inWindow          bool
@@ -95,7 +98,7 @@ func (m *march) counterpart() *window {
 
 // open starts the next window, of about that length.
 func (m *march) open(length float64) error {
-	const leastEffort, reserve, finest = 0.02, 0.5, 1e-13
+	const reserve, finest = 0.5, 1e-13
 	start := m.reach()
 	left := m.last() - start
 	end := start + left/math.Ceil(left/length-0.2)

@@ -29,6 +29,9 @@ func (a *automatic) slowed(rootLoss float64) bool {
 func (a *automatic) estimateDue(rootLoss float64) bool {
 	const hopeful, routine = 5, 15
 	since := a.work - a.last.at
+	if steps := drawsPerReview * a.Trainer.Needs.StepsPerDraw; a.refined >= fieldForms && a.refined < fieldForms+steps && a.task.Problem.NeedsData() {
+		return true
+	}
 	if a.perLoss*rootLoss <= max(a.goal, a.correctionGoal()) {
 		return since > hopeful*a.cost
 	}
@@ -80,6 +83,10 @@ func (a *automatic) ease() float64 {
 	const good = evaluate.Unreliable / 20 // for a window that its effort did not bring to the tolerance
 	patience, unsolved := float64(a.foundAt)/float64(a.task.patience), a.last.value > a.task.Tolerance
 	switch {
+	case unsolved && a.task.Effort <= leastEffort && a.last.value < rough/3: // more windows could not be paid for
+		return 1.4
+	case unsolved && a.task.Effort <= leastEffort:
+		return 1
 	case unsolved && (a.Trainer.Model.Correction != nil || a.last.value > 3*good):
 		return 0.75
 	case unsolved && a.last.value > good:

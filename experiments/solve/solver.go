@@ -21,7 +21,7 @@ type Task struct {
 	Problem   *pde.Problem
 	Automatic bool        // the solver chooses the stages, and Optimizers is not read
 	Start     pde.Pieces  // the solution that From names, or nil
-	Reference [][]float64 // a column for each coordinate, then one, or nil, for each unknown; may be nil
+	Reference [][]float64 // a column for each coordinate, then one, or nil, for each shown unknown; may be nil
 }
 
 // Solver is a run in progress. Its state, saved between any two steps, resumes to the same end bit for bit.

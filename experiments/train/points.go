@@ -32,9 +32,13 @@ func (t *Trainer) pointsOf(b *block, stage optim.Options) int {
 		return interior
 	case b.Kind == pde.Observed:
 		return min(interior, len(b.Data[0]))
+	case b.Kind == pde.Point && t.Model.Domain.Dim() == t.Model.Domain.Space():
+		return 1
+	case b.Kind == pde.Point:
+		return int(math.Ceil(boundary / 4))
 	case t.Model.Domain.Dim() == 1: // the boundary is a few single points
 		return int(math.Ceil(min(boundary, 8*b.Surface.Area())))
-	case b.Kind == pde.Initial:
+	case b.Kind == pde.Initial || b.Kind == pde.Border:
 		return int(math.Ceil(boundary))
 	}
 	var area, count float64
@@ -61,7 +65,7 @@ func (t *Trainer) draw() error {
 	t.clock += t.Needs.TicksPerDraw
 	for _, b := range t.loss.blocks {
 		switch {
-		case b.Kind == pde.Boundary && t.horizon.Aided && t.Needs.TicksPerDraw > 1 && t.Model.Domain.Dim() > 1:
+		case (b.Kind == pde.Boundary || b.Kind == pde.Border) && t.horizon.Aided && t.Needs.TicksPerDraw > 1 && t.Model.Domain.Dim() > 1:
 			t.drawByResidual(b)
 		case b.Kind != pde.Interior:
 			b.Sample(b.source, b.points)

@@ -62,7 +62,7 @@ func (t *Trainer) Hold(values []float64) {
 
 // Shift adds a constant to an unknown that has no transform.
 func (t *Trainer) Shift(unknown int, by float64) {
-	t.Model.Network.Rescale(t.Weights, unknown, 1, by/t.Model.Amplitude[unknown])
+	t.Model.RescaleOutput(t.Weights, unknown, 1, by/t.Model.Amplitude[unknown])
 }
 
 func (t *Trainer) follow(frame pde.Frame) {

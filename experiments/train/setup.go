@@ -117,11 +117,15 @@ func (t *Trainer) formula(text input.Text) (sampler.Field, error) {
 		if compiledFor == t.Model {
 			return nil
 		}
-		p, names, err := t.Model.Formulas(text)
-		if err == nil && len(names) != 1 {
+		c, err := t.Model.Formulas(text)
+		switch {
+		case err != nil:
+		case len(c.Names) != 1:
 			err = text.Errorf("the density %q is a vector", text.Value)
+		case c.Normal || c.Nonlocals != nil:
+			err = text.Errorf("the density %q has dn, an integral or at, which a sampler cannot use", text.Value)
 		}
-		program, compiledFor = p, t.Model
+		program, compiledFor = c.Program, t.Model
 		return err
 	}
 	return func(x [][]float64, values []float64) error {

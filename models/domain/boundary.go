@@ -55,7 +55,7 @@ func (d *Domain) addParts(spec Spec) error {
 		if name == Rest || name == Initial || d.find(name) >= 0 {
 			return entry.Key.Errorf("the name %q is taken; give the shape another", name)
 		}
-		s, err := shapeReader{entry.Key, d.frame, spec.Number}.read(entry.Value)
+		s, err := shapeReader{name: entry.Key, frame: d.frame, number: spec.Number}.read(entry.Value)
 		if err != nil {
 			return err
 		}

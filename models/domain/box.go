@@ -21,7 +21,7 @@ func (r shapeReader) box(s *BoxSpec) (shape, error) {
 		return nil, err
 	}
 	for k := range lower {
-		if lower[k] >= upper[k] {
+		if lower[k] > upper[k] || lower[k] == upper[k] && !r.flat {
 			return nil, r.errorf("is empty: min %g is not below max %g", lower[k], upper[k])
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/aas-pinn/aas/models/input"
 )
 
 // ReentrantCorners returns the points of a plane domain at which its boundary turns inward, the sharpest first.
@@ -25,6 +27,34 @@ func (d *Domain) ReentrantCorners() (corners [][]float64) {
 	}
 	slices.SortStableFunc(corners, func(a, b []float64) int { return cmp.Compare(d.opening(b), d.opening(a)) })
 	return corners
+}
+
+// PartEnds returns the points of a plane domain's boundary at which one of the parts among some keys begins or ends.
+func (d *Domain) PartEnds(keys []input.Text) (ends [][]float64) {
+	const steps = 4096
+	if d.Space() != 2 || len(d.zones) == 0 {
+		return nil
+	}
+	x := columns(2, 1)
+	for _, p := range d.pieces(nil) {
+		zoneAt := func(t float64) string {
+			p.place(t, x, nil, 0)
+			return d.firstZone(keys, []float64{x[0][0], x[1][0]})
+		}
+		for step := 1.0; step < steps-1; step++ {
+			t, before := step/steps, zoneAt(step/steps)
+			if zoneAt((step+1)/steps) == before {
+				continue
+			}
+			for stride := 0.5 / steps; stride > roundOff; stride /= 2 {
+				if zoneAt(t+stride) == before {
+					t += stride
+				}
+			}
+			ends = append(ends, []float64{x[0][0], x[1][0]})
+		}
+	}
+	return ends
 }
 
 // opening returns the share of a small circle about a point that lies in the domain.

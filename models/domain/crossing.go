@@ -2,6 +2,7 @@ package domain
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -12,12 +13,15 @@ import (
 func (s *Surface) Crossing(from, to, normal []float64) float64 {
 	d := s.domain
 	clear(normal)
+	if s.inner {
+		return math.Inf(1)
+	}
 	if s.pieces == nil {
 		time := d.Space()
-		if to[time] >= d.Min[time] {
+		if !d.HasTime() || time > 0 && !math.IsNaN(s.fixed[0]) || !((from[time]-s.fixed[time])*(to[time]-s.fixed[time]) <= 0) || from[time] == to[time] {
 			return math.Inf(1)
 		}
-		return (from[time] - d.Min[time]) / (from[time] - to[time])
+		return (from[time] - s.fixed[time]) / (from[time] - to[time])
 	}
 	first := math.Inf(1)
 	for _, p := range s.pieces {
@@ -25,13 +29,15 @@ func (s *Surface) Crossing(from, to, normal []float64) float64 {
 			continue
 		}
 		share, point := p.part.crossing(from, to)
-		if share < first {
+		if share < first && (s.keep == nil || s.keep(columnsOf(point), nil)[0]) {
 			first = share
 			d.normalAt(p.part, point, normal)
 		}
 	}
 	return first
 }
+
+func columnsOf(point []float64) [][]float64 { return slices.Collect(slices.Chunk(point, 1)) }
 
 // crossing bisects a segment whose ends lie on either side of the part.
 func (p *part) crossing(from, to []float64) (share float64, point []float64) {

@@ -20,6 +20,8 @@ import (
 const (
 	// MaxShapes is the most shapes and holes that a domain may have.
 	MaxShapes = 256
+	// MaxRegions is the most regions that it may have.
+	MaxRegions = 8
 	// MinFill is the least share of its box that a domain may fill, since
 	// points are drawn in the box and rejected.
 	MinFill = 1e-3
@@ -36,12 +38,16 @@ type Domain struct {
 	Names    []string
 	Min, Max []float64
 	Periodic []bool
+	Regions  []string // each that holds some of it; Elsewhere alone if none is named
 
-	frame         *box // the space part of the box
-	inside, holes []shape
-	parts         []part
-	fill          float64
-	points        sync.Pool // of *[]float64, one point each
+	hasTime        bool
+	regions, zones []zone
+	landmarks      []landmark
+	frame          *box // the space part of the box
+	inside, holes  []shape
+	parts          []part
+	fill           float64
+	points         sync.Pool // of *[]float64, one point each
 }
 
 // New checks a Spec and builds its domain.
@@ -56,7 +62,8 @@ func New(spec Spec) (*Domain, error) {
 			return nil, input.Errorf(spec.At, "the range of %s, [%g, %g], must be finite and rising", name, d.Min[k], d.Max[k])
 		}
 	}
-	space := d.Dim()
+	d.hasTime = spec.Time
+	space := d.Dim() - spec.Family
 	if spec.Time {
 		space--
 	}
@@ -67,7 +74,7 @@ func New(spec Spec) (*Domain, error) {
 		return nil, err
 	}
 	if d.IsBox() {
-		return d, nil
+		return d, d.addZones(spec)
 	}
 	const trials = 1 << 14
 	x := columns(space, trials)
@@ -76,17 +83,32 @@ func New(spec Spec) (*Domain, error) {
 	if d.fill < MinFill {
 		return nil, input.Errorf(spec.At, "the domain is empty, all hole, or under %g%% of the box of its coordinates; check the shapes, or narrow the ranges", 100*MinFill)
 	}
-	return d, nil
+	return d, d.addZones(spec)
 }
 
-// Dim returns the number of coordinates, time included.
+// Dim returns the number of coordinates, with time and the family.
 func (d *Domain) Dim() int { return len(d.Names) }
 
 // Space returns the number of space coordinates. They come first.
 func (d *Domain) Space() int { return len(d.frame.min) }
 
 // HasTime tells whether there is a time coordinate. Its index is Space().
-func (d *Domain) HasTime() bool { return d.Dim() > d.Space() }
+func (d *Domain) HasTime() bool { return d.hasTime }
+
+// HasFamily tells whether more coordinates follow those of space and time.
+func (d *Domain) HasFamily() bool { return d.Dim() > d.Space()+1 || d.Dim() > d.Space() && !d.hasTime }
+
+// Middle returns the centre of the box, but at the last time.
+func (d *Domain) Middle() []float64 {
+	middle := make([]float64, d.Dim())
+	for k := range middle {
+		middle[k] = (d.Min[k] + d.Max[k]) / 2
+	}
+	if d.hasTime {
+		middle[d.Space()] = d.Max[d.Space()]
+	}
+	return middle
+}
 
 // Faces names the two faces of a space coordinate.
 func (d *Domain) Faces(k int) []string { return []string{d.Names[k] + ".min", d.Names[k] + ".max"} }

@@ -29,13 +29,16 @@ type BoxSpec struct {
 // Spec states a domain: the part of the box that lies in a shape of Inside
 // (all of it if there are none) and in no hole, over a range of time.
 type Spec struct {
-	Names         []string
-	Min, Max      []float64
-	Time          bool   // the last coordinate is time
-	Periodic      []bool // by coordinate; may be nil
-	Inside, Holes input.Map[ShapeSpec]
-	At            string                            // where the domain is stated
-	Number        func(input.Text) (float64, error) // evaluates a constant formula
+	Names          []string
+	Min, Max       []float64
+	Time           bool   // the coordinate after those of space is time
+	Family         int    // coordinates after those, which select a member of a family of problems
+	Periodic       []bool // by coordinate; may be nil
+	Inside, Holes  input.Map[ShapeSpec]
+	Regions, Parts input.Map[ShapeSpec]
+	Points         input.Map[input.Map[input.Text]]
+	At             string                            // where the domain is stated
+	Number         func(input.Text) (float64, error) // evaluates a constant formula
 }
 
 // shape is a region of space.
@@ -53,6 +56,7 @@ type shapeReader struct {
 	name   input.Text
 	frame  *box // the space part of the domain's box
 	number func(input.Text) (float64, error)
+	flat   bool // a box may have no thickness
 }
 
 func (r shapeReader) read(s ShapeSpec) (shape, error) {

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"math"
 	"slices"
 
 	"github.com/aas-pinn/aas/models/input"
@@ -10,12 +11,16 @@ import (
 const (
 	Rest    = "boundary" // all of the boundary that is neither named nor periodic
 	Initial = "initial"  // the space domain at the first time
+	Final   = "final"    // and at the last
 )
 
 // Surface is where one condition holds.
 type Surface struct {
 	domain *Domain
-	pieces []piece // none for the initial surface
+	pieces []piece
+	fixed  []float64                          // of a surface without pieces: the value of each coordinate, or NaN if that is free
+	inner  bool                               // it is a border between regions
+	keep   func(x, normal [][]float64) []bool // which points of the pieces belong to it; nil for all
 	area   float64
 
 	// A number in (0, 1) picks the piece whose interval holds it.
@@ -24,9 +29,10 @@ type Surface struct {
 	guide   [256]int32 // the piece at the start of each 256th
 }
 
-// Surfaces returns the Surface of each key: a face such as x.min, the name of a
-// shape, Rest or Initial. No two overlap. Where a shape's edge lies on a face,
-// it belongs to the shape unless a key names the face.
+// Surfaces returns the Surface of each key: a face such as x.min, the name of a shape, a part, a
+// region or a point, Rest, Initial or Final. No two of one kind overlap. Where a shape's edge lies on a
+// face, it belongs to the shape unless a key names the face. A part takes from both. The border between
+// two regions belongs to the earlier key, and a region that is left with none has a nil Surface.
 func (d *Domain) Surfaces(keys []input.Text) ([]*Surface, error) {
 	pieces := d.pieces(keys)
 	surfaces := make([]*Surface, len(keys))
@@ -34,33 +40,128 @@ func (d *Domain) Surfaces(keys []input.Text) ([]*Surface, error) {
 		if isKey(keys[:i], key.Value) {
 			return nil, key.Errorf("%q is named twice; put its conditions in one list", key.Value)
 		}
-		s := &Surface{domain: d}
+		s := d.fixedSurface(key.Value)
+		switch r := findZone(d.regions, key.Value); {
+		case s != nil:
+		case r >= 0:
+			s = d.border(r, keys[:i]).measured()
+		default:
+			s = d.boundary(key.Value, keys, pieces).measured()
+			if s == nil {
+				return nil, d.unreachable(key)
+			}
+		}
 		surfaces[i] = s
-		if key.Value == Initial && d.HasTime() {
-			s.area = d.fill
-			for k := range d.Space() {
-				s.area *= d.frame.width(k)
-			}
-			continue
-		}
-		for _, p := range pieces {
-			if p.part.name == key.Value || key.Value == Rest && !isKey(keys, p.part.name) {
-				s.pieces = append(s.pieces, p)
-			}
-		}
-		if s.pieces == nil {
-			return nil, d.unreachable(key)
-		}
-		s.measure()
 	}
 	return surfaces, nil
+}
+
+// fixedSurface returns the surface of a point, or of the first or last time, or else nil.
+func (d *Domain) fixedSurface(key string) *Surface {
+	if l := d.findLandmark(key); l >= 0 {
+		return &Surface{domain: d, fixed: d.landmarks[l].at, area: 1}
+	}
+	if !d.HasTime() || key != Initial && (key != Final || d.find(key) >= 0) {
+		return nil
+	}
+	s := &Surface{domain: d, fixed: slices.Repeat([]float64{math.NaN()}, d.Dim()), area: d.fill}
+	s.fixed[d.Space()] = map[string]float64{Initial: d.Min[d.Space()], Final: d.Max[d.Space()]}[key]
+	for k := range d.Space() {
+		s.area *= d.frame.width(k)
+	}
+	return s
+}
+
+// Anywhere returns the surface of one point of space, for what does not depend on space.
+func (d *Domain) Anywhere() *Surface {
+	s, x := &Surface{domain: d, fixed: slices.Repeat([]float64{math.NaN()}, d.Dim()), area: 1}, columns(d.Dim(), 1)
+	d.Sample(NewSequence(Sobol, d.Dim(), 0), x)
+	gather(s.fixed[:d.Space()], x, 0)
+	return s
+}
+
+// Fixed tells of each coordinate whether a named point gives its value.
+func (d *Domain) Fixed(key string) []bool {
+	fixed := make([]bool, d.Dim())
+	if l := d.findLandmark(key); l >= 0 {
+		for k, x := range d.landmarks[l].at {
+			fixed[k] = !math.IsNaN(x)
+		}
+	}
+	return fixed
+}
+
+// boundary returns the share of the boundary's pieces that one of some keys has.
+func (d *Domain) boundary(key string, keys []input.Text, pieces []piece) *Surface {
+	s, zone := &Surface{domain: d}, ""
+	if findZone(d.zones, key) >= 0 {
+		zone = key
+	}
+	for _, p := range pieces {
+		if zone != "" || p.part.name == key || key == Rest && !isKey(keys, p.part.name) {
+			s.pieces = append(s.pieces, p)
+		}
+	}
+	if slices.ContainsFunc(keys, func(key input.Text) bool { return findZone(d.zones, key.Value) >= 0 }) {
+		s.keep = func(x, _ [][]float64) []bool {
+			kept, point := make([]bool, len(x[0])), make([]float64, d.Space())
+			for i := range kept {
+				kept[i] = d.firstZone(keys, gather(point, x, i)) == zone
+			}
+			return kept
+		}
+	}
+	return s
+}
+
+// measured finds the area, and returns the surface, or nil if it has none.
+func (s *Surface) measured() *Surface {
+	const trials = 1 << 17
+	if s.pieces == nil {
+		return nil
+	}
+	s.measure()
+	if s.keep == nil {
+		return s
+	}
+	d, seq := s.domain, NewSequence(Sobol, s.Dim(), 0)
+	x, normal := columns(d.Dim(), trials), columns(d.Space(), trials)
+	for n := 0; n < trials; {
+		n = s.draw(seq, x, normal, n)
+	}
+	s.area *= float64(s.filter(x, normal, 0, trials)) / trials
+	if s.area == 0 {
+		return nil
+	}
+	return s
+}
+
+// filter keeps, of the points from start to end, those that belong to the surface, and returns where they now end.
+func (s *Surface) filter(x, normal [][]float64, start, end int) int {
+	part := func(all [][]float64) (some [][]float64) {
+		for _, column := range all {
+			some = append(some, column[start:end])
+		}
+		return some
+	}
+	kept := start
+	for i, belongs := range s.keep(part(x), part(normal)) {
+		if belongs {
+			move(x, kept, start+i)
+			move(normal, kept, start+i)
+			kept++
+		}
+	}
+	return kept
 }
 
 // unreachable explains why key has no surface.
 func (d *Domain) unreachable(key input.Text) error {
 	const none = "no point can reach the condition on %q: "
 	switch i := d.find(key.Value); {
-	case key.Value == Initial:
+	case findZone(d.zones, key.Value) >= 0:
+		return key.Errorf(none+"none of the boundary lies within that shape, or all of that is in an earlier part", key.Value)
+	case key.Value == Initial || key.Value == Final && i < 0:
 		return key.Errorf(none+"the problem has no time coordinate", key.Value)
 	case key.Value == Rest && d.Space() == 0:
 		return key.Errorf(none+"the problem has no space coordinates; use %s", key.Value, Initial)
@@ -71,14 +172,7 @@ func (d *Domain) unreachable(key input.Text) error {
 	case i >= 0:
 		return key.Errorf(none+"it does not bound the domain, or only where another condition holds", key.Value)
 	}
-	known := []string{Rest}
-	if d.HasTime() {
-		known = append(known, Initial)
-	}
-	for _, p := range d.parts {
-		known = append(known, p.name)
-	}
-	return key.Errorf("%q is not a face or a shape of the domain%s", key.Value, input.Suggest(key.Value, known))
+	return key.Errorf("%q is not a face or a shape of the domain%s", key.Value, input.Suggest(key.Value, d.placeNames()))
 }
 
 // measure gives each piece an interval in proportion to its whole patch, so
@@ -119,7 +213,7 @@ func (s *Surface) Dim() int {
 	d := s.domain
 	switch {
 	case s.pieces == nil:
-		return d.Space()
+		return d.Dim()
 	case d.Space() <= 2:
 		return 1 + d.Dim() - d.Space()
 	}
@@ -128,45 +222,97 @@ func (s *Surface) Dim() int {
 
 // Sample fills x, a column for each coordinate, with points that are uniform by
 // area and in time. Unless it is nil, normal gets their unit outward normals, a
-// column for each space coordinate; on the initial surface they are zero.
+// column for each space coordinate; at a point or at one time they are zero.
 func (s *Surface) Sample(seq *Sequence, x, normal [][]float64) {
 	d := s.domain
 	if len(normal) == 0 {
 		normal = nil
 	}
-	if s.pieces != nil {
-		for n := 0; n < len(x[0]); {
-			n = s.draw(seq, x, normal, n)
-		}
+	if s.pieces == nil {
+		s.sampleFixed(seq, x, normal)
 		return
 	}
-	if d.Space() > 0 {
-		d.Sample(seq, x[:d.Space()])
+	if s.keep != nil && normal == nil {
+		normal = columns(d.Space(), len(x[0]))
 	}
-	for i := range x[d.Space()] {
-		x[d.Space()][i] = d.Min[d.Space()]
+	for n := 0; n < len(x[0]); {
+		start := n
+		n = s.draw(seq, x, normal, start)
+		if s.keep != nil {
+			n = s.filter(x, normal, start, n)
+		}
+	}
+}
+
+func (s *Surface) sampleFixed(seq *Sequence, x, normal [][]float64) {
+	s.domain.Sample(seq, x)
+	for k, value := range s.fixed {
+		for i := 0; !math.IsNaN(value) && i < len(x[k]); i++ {
+			x[k][i] = value
+		}
 	}
 	for _, column := range normal {
 		clear(column)
 	}
 }
 
+// Trace returns n points with their normals, at the domain's Middle in time and the family. In a plane they follow each other along the surface.
+func (s *Surface) Trace(n int) (x, normal [][]float64) {
+	d := s.domain
+	if d.Space() != 2 || s.pieces == nil {
+		x, normal = columns(d.Dim(), n), columns(d.Space(), n)
+		s.Sample(NewSequence(Sobol, s.Dim(), 0), x, normal)
+	} else {
+		x, normal = s.along(n)
+	}
+	for k := d.Space(); k < d.Dim(); k++ {
+		if s.fixed == nil || math.IsNaN(s.fixed[k]) {
+			x[k] = slices.Repeat(d.Middle()[k:k+1], len(x[k]))
+		}
+	}
+	return x, normal
+}
+
+// along returns about n points at equal steps along a surface in a plane.
+func (s *Surface) along(n int) (x, normal [][]float64) {
+	d, whole := s.domain, 0.0
+	for _, p := range s.pieces {
+		whole += p.area()
+	}
+	n = int(math.Round(float64(n) * whole / s.area))
+	x, normal = columns(d.Dim(), n), columns(d.Space(), n)
+	for i := range n {
+		u := (float64(i) + 0.5) / float64(n)
+		j := s.pick(u)
+		s.pieces[j].place((u-s.edges[j])*s.inverse[j], x, normal, i)
+	}
+	if s.keep != nil {
+		n = s.filter(x, normal, 0, n)
+	}
+	for _, all := range [][][]float64{x, normal} {
+		for k := range all {
+			all[k] = all[k][:n]
+		}
+	}
+	return x, normal
+}
+
 // draw adds points from index start on, and returns how many x then holds.
 func (s *Surface) draw(seq *Sequence, x, normal [][]float64, start int) int {
 	d, n := s.domain, len(x[0])
-	solid := d.Space() > 2
+	solid, onBox := d.Space() > 2, d.IsBox() && !s.inner
 	picks := seq.scratch.numbers(n - start)
 	seq.fill(0, picks)
 	first := d.Dim() + 1 - s.Dim() // the first coordinate with numbers of its own
 	for k := first; k < d.Dim(); k++ {
 		seq.fill(1+k-first, x[k][start:])
-		if k >= d.Space() || d.IsBox() {
+		if k >= d.Space() || onBox {
 			d.stretch(k, x[k][start:])
 		}
 	}
 	seq.position += len(picks)
 
-	rejecting := solid && !d.IsBox()
+	rejecting := solid && !d.IsBox() && !s.inner
 	if rejecting && normal == nil {
 		normal = seq.scratch.columns(d.Space(), n)
 	}
@@ -176,7 +322,7 @@ func (s *Surface) draw(seq *Sequence, x, normal [][]float64, start int) int {
 	for _, column := range normal {
 		clear(column[start:])
 	}
-	if solid && d.IsBox() {
+	if solid && onBox {
 		for i, u := range picks {
 			s.pieces[s.pick(u)].patch.(*face).flatten(x, normal, start+i)
 		}

@@ -1,13 +1,15 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 )
 
 // maxNodes bounds the growth of a graph under derivatives, unused nodes included.
@@ -15,6 +17,56 @@ const maxNodes = 20 * graph.MaxNodes
 
 var operators = map[string]func(a, b *graph.Node) *graph.Node{
 	"+": (*graph.Node).Add, "-": (*graph.Node).Sub, "*": (*graph.Node).Mul, "/": (*graph.Node).Div, "^": power, "**": power,
+	"<": less, ">": func(a, b node) node { return less(b, a) },
+	"<=": func(a, b node) node { return not(less(b, a)) }, ">=": func(a, b node) node { return not(less(a, b)) },
+	"and": node.Mul, "&&": node.Mul, "or": func(a, b node) node { return not(not(a).Mul(not(b))) },
+}
+
+// less is 1 where a < b, and else 0.
+func less(a, b node) node { return a.Below(b, a.Graph().Const(1), a.Graph().Const(0)) }
+
+func not(a node) node { return a.Neg().Shift(1) }
+
+func binary(operator string, a, b value) (value, error) {
+	switch real, complex := operators[operator], complexOperators[operator]; {
+	case real == nil:
+		return value{}, fmt.Errorf("%s has no meaning in a formula", operator)
+	case !a.isComplex() && !b.isComplex():
+		return combine(a, b, real)
+	case complex == nil:
+		return value{}, errComplex
+	default:
+		return combineComplex(a, b, complex)
+	}
+}
+
+// chain evaluates operations such as a + b - c + ..., which lean to the left, without nesting for each.
+func (s *Scope) chain(tree *ast.BinaryNode) (value, error) {
+	links := []*ast.BinaryNode{tree}
+	for left, ok := tree.Left.(*ast.BinaryNode); ok; left, ok = left.Left.(*ast.BinaryNode) {
+		links = append(links, left)
+	}
+	v, err := s.evaluate(links[len(links)-1].Left)
+	for _, link := range slices.Backward(links) {
+		if err != nil {
+			break
+		}
+		var right value
+		if right, err = s.evaluate(link.Right); err == nil {
+			v, err = binary(link.Operator, v, right)
+			err = cmp.Or(err, v.checkFinite(link))
+		}
+	}
+	return v, err
+}
+
+func (v value) checkFinite(tree ast.Node) error {
+	for _, n := range v.nodes {
+		if c, _ := n.Scaled(); !numeric.Finite(n.Number * c) {
+			return fmt.Errorf("%s is not a finite number", tree)
+		}
+	}
+	return nil
 }
 
 func power(base, exponent *graph.Node) *graph.Node {
@@ -31,12 +83,10 @@ func (s *Scope) evaluate(tree ast.Node) (value, error) {
 		return value{}, fmt.Errorf("operations and definitions may nest %d deep", MaxDepth)
 	}
 	v, err := s.operation(tree)
-	for _, n := range v.nodes {
-		if c, _ := n.Scaled(); err == nil && (math.IsNaN(n.Number*c) || math.IsInf(n.Number*c, 0)) {
-			err = fmt.Errorf("%s is not a finite number", tree)
-		}
+	if err != nil {
+		return v, err
 	}
-	return v, err
+	return v, v.checkFinite(tree)
 }
 
 func (s *Scope) each(trees []ast.Node) (values []value, err error) {
@@ -58,15 +108,18 @@ func (s *Scope) operation(tree ast.Node) (value, error) {
 	case *ast.UnaryNode:
 		if sign, ok := map[string]float64{"+": 1, "-": -1}[n.Operator]; ok {
 			v, err := s.evaluate(n.Node)
-			return v.apply(func(x *graph.Node) *graph.Node { return x.Scale(sign) }), err
+			if err != nil {
+				return v, err
+			}
+			return binary("*", scalar(s.graph.Const(sign)), v)
 		}
 	case *ast.BinaryNode:
-		if op, ok := operators[n.Operator]; ok {
-			sides, err := s.each([]ast.Node{n.Left, n.Right})
-			if err != nil {
-				return value{}, err
-			}
-			return combine(sides[0], sides[1], op)
+		return s.chain(n)
+	case *ast.MapNode:
+		return s.byRegion(n)
+	case *ast.MemberNode:
+		if part, ok := n.Property.(*ast.StringNode); ok && (part.Value == "real" || part.Value == "imag") {
+			return s.call(part.Value, []ast.Node{n.Node})
 		}
 	case *ast.ArrayNode:
 		return s.vector(n.Nodes)
@@ -83,6 +136,9 @@ func (s *Scope) vector(trees []ast.Node) (value, error) {
 	v := value{vector: true}
 	for _, item := range items {
 		v.nodes, v.order = append(v.nodes, item.nodes...), max(v.order, item.order)
+		if slices.ContainsFunc(items, value.isComplex) {
+			v.imaginary = append(v.imaginary, item.im().nodes...)
+		}
 	}
 	if err == nil && (len(v.nodes) != len(items) || len(items) == 0) {
 		err = errors.New("a vector lists one or more scalars")
@@ -123,7 +179,17 @@ func combine(a, b value, f func(a, b *graph.Node) *graph.Node) (value, error) {
 }
 
 func (s *Scope) partial(v value, x *graph.Node) (value, error) {
-	return s.differentiate(v, 1, func(n *graph.Node) *graph.Node { return s.derive(n, x) })
+	if c := slices.Index(s.Space, x); c >= 0 && s.continuous != nil {
+		across, text := v, "the value"
+		if v.order > 0 { // only what is differentiated across the border counts
+			across, _ = binary("*", v, scalar(s.Normal[c]))
+			text = fmt.Sprintf("the derivative of order %d", v.order)
+		}
+		s.mustNotJump(across, text)
+	}
+	return linearly(v, func(part value) (value, error) {
+		return s.differentiate(part, 1, func(n *graph.Node) *graph.Node { return s.derive(n, x) })
+	})
 }
 
 // differentiate applies to each component an operator of that order, within the limits.

@@ -3,6 +3,7 @@ package formula
 import (
 	"errors"
 	"math"
+	"math/cmplx"
 	"strings"
 	"testing"
 
@@ -54,11 +55,29 @@ func TestValues(t *testing.T) {
 
 var faults = map[string]string{
 	"2x": "with *", "2 x": "with *", "2(x+1)": "with *", "(x)(y)": "with *", "2exp(x)": "with *", "x²": "with ^", "x//2": "one /", "x % 2": "no meaning",
-	"−x": "minus sign", "u''": "u_x", "x < 1": "no meaning", "x and y": "no meaning", "x.y": "no meaning", "": "missing", "sin(x": "parentheses",
+	"−x": "minus sign", "u''": "u_x", "x ≤ 1": "<=", "x ? 1 : 2": "no meaning", "x == 1": "only once", "x.y": "no meaning", "": "missing", "sin(x": "parentheses",
 	"x y": "unexpected", "sine(x)": `did you mean "sin`, "u(x)": "not a function", "sin(x, y)": "2 arguments", "pii": `did you mean "pi"`,
 	"u_z": "not a coordinate", "d(u, 2)": "single coordinates", "a": "a → b → a", "broken": "f.yaml:9", "1/0": "not a finite", "x*log(0)": "not a finite",
 	"r": "vector of 2", "r + [1, 2, 3]": "do not combine", "grad(r)": "scalar", "div(x)": "2 components", "u_xxxxxxx": "order 6", "1 + manufactured": "whole right side",
 	strings.Repeat("-", 300) + "x": "nest", strings.Repeat("x+", 6000) + "x": "characters",
+}
+
+func TestComplexArithmeticMatchesTheLibrary(t *testing.T) {
+	z := complex(0.3, -0.7)
+	for text, want := range map[string]complex128{
+		"z^3 - 2/z": z*z*z - 2/z, "z^-1.5": cmplx.Pow(z, -1.5), "2^z": cmplx.Pow(2, z), "conj(z)*exp(z)": cmplx.Conj(z) * cmplx.Exp(z),
+		"sin(z)": cmplx.Sin(z), "cos(z)": cmplx.Cos(z), "sinh(z)": cmplx.Sinh(z), "cosh(z)": cmplx.Cosh(z), "sqrt(-z)": cmplx.Sqrt(-z),
+		"log(z)": cmplx.Log(z), "i*abs(z)": complex(0, cmplx.Abs(z)), "dot([z, 1], [i, z])": z*1i + z, "where(real(z) > 0, z, 1)": z,
+	} {
+		g := graph.New()
+		scope := NewScope(g)
+		scope.EnableComplex()
+		scope.SetComplex("z", g.Const(real(z)), g.Const(imag(z)))
+		parts, err := scope.Vector(input.Text{Value: text})
+		if err != nil || len(parts) != 2 || cmplx.Abs(complex(parts[0].Number, parts[1].Number)-want) > 1e-12 {
+			t.Errorf("%s gives %v, want %v", text, err, want)
+		}
+	}
 }
 
 func TestFaultsAreLocatedAndExplained(t *testing.T) {

@@ -24,10 +24,13 @@ type function struct {
 var functions = map[string]function{
 	"exp": unary(node.Exp), "log": unary(node.Log), "sqrt": unary(node.Sqrt), "abs": unary(node.Abs),
 	"sin": unary(node.Sin), "cos": unary(node.Cos), "tanh": unary(node.Tanh), "atan": unary(node.Atan),
-	"tan":   unary(func(x node) node { return x.Sin().Div(x.Cos()) }),
-	"cosh":  unary(cosh),
-	"sinh":  unary(func(x node) node { return x.Tanh().Mul(cosh(x)) }),
-	"sign":  unary(sign),
+	"tan":  unary(func(x node) node { return x.Sin().Div(x.Cos()) }),
+	"cosh": unary(cosh),
+	"sinh": unary(func(x node) node { return x.Tanh().Mul(cosh(x)) }),
+	"sign": unary(sign), "erf": unary(erf), "where": {3, 3, where},
+	"real":  {1, 1, func(_ *Scope, args []value) (value, error) { return args[0].re(), nil }},
+	"imag":  {1, 1, func(_ *Scope, args []value) (value, error) { return args[0].im(), nil }},
+	"conj":  unary(func(x node) node { return x }),
 	"atan2": {2, 2, func(_ *Scope, args []value) (value, error) { return combine(args[0], args[1], atan2) }},
 	"min":   folding(node.Min, MaxLength), "max": folding(node.Max, MaxLength),
 	"sum": folding(node.Add, 1), "prod": folding(node.Mul, 1),
@@ -36,20 +39,49 @@ var functions = map[string]function{
 }
 
 func (s *Scope) call(name string, trees []ast.Node) (value, error) {
-	f, ok := functions[name]
+	f, builtIn := functions[name]
+	table, tabled := s.tables[name]
 	switch {
-	case !ok && s.knows(name):
-		return value{}, fmt.Errorf("%q is not a function; write it without arguments, or a product with *", name)
-	case !ok:
-		return value{}, fmt.Errorf("there is no function %q%s", name, input.Suggest(name, slices.Sorted(maps.Keys(functions))))
+	case tabled:
+	case name == "integral" || name == "at":
+		return s.nonlocal(name, trees)
+	case name == "jump":
+		return s.jump(trees)
+	case !builtIn && s.knows(name):
+		return value{}, fmt.Errorf("%q is not a function; write it without arguments, or a product with *. "+
+			"Nothing can be taken at a shifted place or time: for a fixed place there is at(F, POINT), and for a delay a chain of unknowns that lag each other", name)
+	case !builtIn:
+		known := slices.AppendSeq(slices.AppendSeq([]string{"integral", "at", "jump"}, maps.Keys(functions)), maps.Keys(s.tables))
+		slices.Sort(known)
+		return value{}, fmt.Errorf("there is no function %q%s", name, input.Suggest(name, known))
 	case len(trees) < f.least || len(trees) > f.most:
 		return value{}, fmt.Errorf("%s cannot take %d arguments; it needs %d", name, len(trees), f.least)
 	}
 	args, err := s.each(trees)
-	if err != nil {
+	switch {
+	case err != nil:
 		return value{}, err
+	case tabled:
+		return s.lookUp(name, table, args)
 	}
-	return f.call(s, args)
+	return s.apply(name, args)
+}
+
+// apply calls a built-in function.
+func (s *Scope) apply(name string, args []value) (value, error) {
+	if slices.ContainsFunc(args, value.isComplex) {
+		return s.callComplex(name, args)
+	}
+	return functions[name].call(s, args)
+}
+
+// where chooses its second argument where the first is true, and else its third.
+func where(_ *Scope, args []value) (value, error) {
+	if args[0].vector {
+		return value{}, errors.New("the condition of where is a scalar")
+	}
+	condition := args[0].nodes[0]
+	return combine(args[1], args[2], func(then, otherwise node) node { return condition.Graph().Const(0.5).Below(condition, then, otherwise) })
 }
 
 func unary(f func(node) node) function {
@@ -123,12 +155,17 @@ func gradient(s *Scope, args []value) (value, error) {
 	if len(args[0].nodes) != 1 {
 		return value{}, errors.New("grad and dn take a scalar, not a vector")
 	}
-	return s.alongSpace(value{slices.Repeat(args[0].nodes, len(s.Space)), true, args[0].order})
+	s.mustNotJump(args[0], "the value")
+	return s.alongSpace(value{nodes: slices.Repeat(args[0].nodes, len(s.Space)), vector: true, order: args[0].order})
 }
 
 func divergence(s *Scope, args []value) (value, error) {
 	if len(args[0].nodes) != len(s.Space) {
 		return value{}, fmt.Errorf("div takes a vector of %d components, not %d", len(s.Space), len(args[0].nodes))
+	}
+	if s.continuous != nil {
+		flux, _ := dot(args[0], value{nodes: s.Normal, vector: true})
+		s.mustNotJump(flux, "the flux")
 	}
 	v, err := s.alongSpace(args[0])
 	return v.fold(node.Add), err
@@ -137,6 +174,10 @@ func divergence(s *Scope, args []value) (value, error) {
 func laplacian(s *Scope, args []value) (value, error) {
 	if len(s.Space) == 0 {
 		return value{}, errNoSpace
+	}
+	for k := 0; s.continuous != nil && k < len(args[0].nodes); k++ {
+		slope, _ := normalDerivative(s, []value{scalar(args[0].nodes[k])})
+		s.mustNotJump(slope, Slope)
 	}
 	return s.differentiate(args[0], 2, func(n node) node {
 		for _, x := range s.Space {

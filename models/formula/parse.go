@@ -27,15 +27,18 @@ var slips = []struct {
 }{
 	{regexp.MustCompile(`[²³¹⁰⁴-⁹]`), "write a power with ^, as in x^2"},
 	{regexp.MustCompile(`//|/\*`), "write a division with one /"},
+	{regexp.MustCompile(`[≤≥]`), "write a comparison as <= or >="},
 	{regexp.MustCompile(`[−–]`), "write a minus sign as -"},
 	{regexp.MustCompile(`[×·⋅]`), "write a product with *"},
 	{regexp.MustCompile(`['′″]`), "write a derivative as u_x or d(u, x)"},
 	{regexp.MustCompile(`[∇∂∆]`), "use grad, div, lap or d"},
 	{regexp.MustCompile(`\bln\s*\(`), "write the natural logarithm as log"},
-	{regexp.MustCompile(`=`), "= may stand only once, between the sides of an equation"},
-	{regexp.MustCompile(`\.\.|[^\pL\d\s_.,+\-*/^()\[\]]`), "it has no meaning in a formula"},
+	{regexp.MustCompile(`(?:^|[^<>])=`), "= may stand only once, between the sides of an equation"},
+	{regexp.MustCompile(`\.\.|[^\pL\d\s_.,+\-*/^()\[\]<>={}:]`), "it has no meaning in a formula"},
 	{regexp.MustCompile(`(?:^|[^\pL\d_.])[\d.]+(?:[eE][+-]?\d+)?(?:\s*\(|\s+\pL|[^\PLeE]|[eE][^\d+-])|\)\s*[\pL\d(]`), "write a product with *, as in 2*x"},
 }
+
+var logic = regexp.MustCompile(`\b(?:and|or)\b`)
 
 // parserConfig declares our functions, so that the parser gives none a meaning of its own.
 var parserConfig = func() *conf.Config {
@@ -53,8 +56,9 @@ func parse(source string) (ast.Node, error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, errors.New("a formula is missing")
 	}
+	plain := logic.ReplaceAllString(source, " + ")
 	for _, slip := range slips {
-		if found := slip.pattern.FindString(source); found != "" {
+		if found := slip.pattern.FindString(plain); found != "" {
 			return nil, fmt.Errorf("cannot read %q: %s", strings.TrimLeft(found, " +-*/^(,["), slip.advice)
 		}
 	}
@@ -68,6 +72,16 @@ func parse(source string) (ast.Node, error) {
 		return nil, err
 	}
 	return tree.Node, nil
+}
+
+// cutEquation splits at the first = that is no part of a comparison.
+func cutEquation(source string) (left, right string, found bool) {
+	for i, r := range source {
+		if r == '=' && (i == 0 || !strings.Contains("<>", source[i-1:i])) {
+			return source[:i], source[i+1:], true
+		}
+	}
+	return source, "", false
 }
 
 // addends splits a formula at its outermost + and - signs, which it drops.

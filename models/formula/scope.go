@@ -24,19 +24,27 @@ type Scope struct {
 	Normal   []*graph.Node // the outward normal, for dn
 	Operands []Operand     // of every derivative so far, for those who look for jumps
 
+	Regions  []string                            // their names
+	Region   *graph.Node                         // the index of a point's own among them
+	Outside  *Scope                              // on a region's border, that of the other side
+	Nonlocal func(Nonlocal) (*graph.Node, error) // gives integrals and values at points; nil if they have no meaning here
+
 	graph       *graph.Graph
 	coordinates map[string]*graph.Node
 	values      map[string]value
 	definitions map[string]input.Text
-	open        []string // the definitions being worked out
+	tables      map[string]Table
+	continuous  *[]Continuous // where they are being collected
+	open        []string      // the definitions being worked out
 	depth       int
 }
 
-// value is a scalar or a vector.
+// value is a scalar or a vector, real or complex.
 type value struct {
-	nodes  []*graph.Node
-	vector bool
-	order  int // of the highest derivative in it
+	nodes     []*graph.Node
+	imaginary []*graph.Node // nil for a real value
+	vector    bool
+	order     int // of the highest derivative in it
 }
 
 // Operand is a formula of which a derivative was taken.
@@ -50,7 +58,7 @@ func scalar(n *graph.Node) value { return value{nodes: []*graph.Node{n}} }
 // NewScope returns a scope that knows pi.
 func NewScope(g *graph.Graph) *Scope {
 	pi := scalar(g.Const(math.Pi))
-	return &Scope{graph: g, coordinates: map[string]*graph.Node{}, values: map[string]value{"pi": pi, "π": pi}, definitions: map[string]input.Text{}}
+	return &Scope{graph: g, coordinates: map[string]*graph.Node{}, values: map[string]value{"pi": pi, "π": pi}, definitions: map[string]input.Text{}, tables: map[string]Table{}}
 }
 
 // Set names a scalar.
@@ -71,6 +79,28 @@ func (s *Scope) SetVector(name string, n []*graph.Node) {
 // SetCoordinate names an input in which formulas may take derivatives.
 func (s *Scope) SetCoordinate(name string, n *graph.Node) { s.Set(name, n); s.coordinates[name] = n }
 
+// SetTable names a table, which hides any function of that name.
+func (s *Scope) SetTable(name string, t Table) { s.tables[name] = t }
+
+// SetFrom names the value that a formula has in another scope. It must be a scalar, and real unless it may be complex.
+func (s *Scope) SetFrom(name string, other *Scope, text input.Text, complex bool) error {
+	v, err := other.formula(text.Value)
+	switch {
+	case err != nil:
+	case len(v.nodes) != 1:
+		err = fmt.Errorf("this is a vector of %d components, where one value is needed", len(v.nodes))
+	case complex:
+		s.SetComplex(name, v.nodes[0], v.im().nodes[0])
+	case v.isComplex():
+		err = errComplex
+	default:
+		s.Set(name, v.nodes[0])
+	}
+	return locate(text, err)
+}
+
+var errComplex = errors.New("this is complex, where a real value is needed; use real, imag or abs")
+
 // Define names a formula, which is worked out when first used.
 func (s *Scope) Define(name string, text input.Text) { s.definitions[name] = text }
 
@@ -86,22 +116,43 @@ func CheckName(name input.Text) error {
 	return nil
 }
 
-// Vector returns the components of a formula: one, if it is a scalar.
+// Vector returns the components of a formula: one, if it is a real scalar. The imaginary parts follow the real ones.
 func (s *Scope) Vector(text input.Text) ([]*graph.Node, error) {
+	nodes, _, err := s.Labelled(text)
+	return nodes, err
+}
+
+// Labelled is Vector, with what tells each component from the others, such as "[2]" or ".imag".
+func (s *Scope) Labelled(text input.Text) (nodes []*graph.Node, labels []string, err error) {
 	v, err := s.formula(text.Value)
-	return v.nodes, locate(text, err)
+	return slices.Concat(v.nodes, v.imaginary), v.labels("[%d]", "."), locate(text, err)
+}
+
+// labels names the components of a value, by a format for their numbers and a mark before real and imag.
+func (v value) labels(format, mark string) (labels []string) {
+	parts := []string{""}
+	if v.isComplex() {
+		parts = []string{mark + "real", mark + "imag"}
+	}
+	for _, part := range parts {
+		for i := range v.nodes {
+			number := ""
+			if len(v.nodes) > 1 {
+				number = fmt.Sprintf(format, i+1)
+			}
+			labels = append(labels, number+part)
+		}
+	}
+	return labels
 }
 
 // Scalar returns the node of a formula.
 func (s *Scope) Scalar(text input.Text) (*graph.Node, error) {
-	nodes, err := s.Vector(text)
-	if err != nil {
+	one := NewScope(s.graph)
+	if err := one.SetFrom("value", s, text, false); err != nil {
 		return nil, err
 	}
-	if len(nodes) != 1 {
-		return nil, locate(text, fmt.Errorf("this is a vector of %d components, where one value is needed", len(nodes)))
-	}
-	return nodes[0], nil
+	return one.values["value"].nodes[0], nil
 }
 
 // Number returns the value of a constant formula.
@@ -120,12 +171,13 @@ func (s *Scope) Number(text input.Text) (float64, error) {
 type Equation struct {
 	Residual *graph.Node   // the left side less the right
 	Parts    []*graph.Node // the terms of both sides, each up to its sign
+	Label    string        // tells it from the others of a vector or a complex equation
 }
 
 // Equations reads "left = right", which gives several if it is between vectors.
 // Exact supplies the scope of a manufactured right side.
 func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equation, error) {
-	left, right, found := strings.Cut(text.Value, "=")
+	left, right, found := cutEquation(text.Value)
 	if !found {
 		return nil, locate(text, errors.New("an equation needs an = sign"))
 	}
@@ -149,15 +201,59 @@ func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equa
 		}
 		wholes, parts = append(wholes, values[0]), append(parts, values[1:]...)
 	}
-	residual, err := combine(wholes[0], wholes[1], (*graph.Node).Sub)
-	equations := make([]Equation, len(residual.nodes))
-	for i := range equations {
-		equations[i] = Equation{Residual: residual.nodes[i]}
+	residual, err := binary("-", wholes[0], wholes[1])
+	var equations []Equation
+	for k, label := range residual.labels("%d", " ") {
+		side := map[bool]func(value) value{false: value.re, true: value.im}[k >= len(residual.nodes)]
+		i := k % len(residual.nodes)
+		e := Equation{Residual: side(residual).component(i), Label: strings.TrimSpace(label)}
 		for _, p := range parts {
-			equations[i].Parts = append(equations[i].Parts, p.component(i))
+			e.Parts = append(e.Parts, side(p).component(i))
+		}
+		if k < len(residual.nodes) && !residual.isComplex() || !e.Residual.Is(0) {
+			equations = append(equations, e)
 		}
 	}
 	return equations, locate(text, err)
+}
+
+// Slope is the Text of the normal derivative that a Laplacian keeps continuous.
+const Slope = "the slope"
+
+// Continuous is something that an equation differentiates across a border, and so must not jump there.
+type Continuous struct {
+	*graph.Node
+	Text string
+}
+
+// ContinuousIn lists that for some equations: the normal part of a divergence's field, and the operand of any other derivative in space.
+func (s *Scope) ContinuousIn(equations []input.Text) (all []Continuous, err error) {
+	fresh := *s // which works out the definitions again
+	fresh.values, fresh.continuous = maps.Clone(s.values), &all
+	for name := range s.definitions {
+		delete(fresh.values, name)
+	}
+	for _, text := range equations {
+		left, right, _ := cutEquation(text.Value)
+		for _, side := range []string{left, right} {
+			if strings.TrimSpace(side) == Manufactured {
+				continue
+			}
+			if _, err := fresh.formula(side); err != nil {
+				return nil, locate(text, err)
+			}
+		}
+	}
+	return all, nil
+}
+
+// mustNotJump notes a value, if ContinuousIn is at work.
+func (s *Scope) mustNotJump(v value, text string) {
+	for _, n := range slices.Concat(v.nodes, v.imaginary) {
+		if s.continuous != nil {
+			*s.continuous = append(*s.continuous, Continuous{n, text})
+		}
+	}
 }
 
 // locate ties an error to a formula, unless it belongs to a definition that the formula uses.
@@ -199,6 +295,9 @@ func (s *Scope) lookup(name string) (value, error) {
 			s.values[name] = v
 		}
 		return v, locate(text, err)
+	}
+	if _, ok := s.tables[name]; ok {
+		return value{}, fmt.Errorf("the table %s is a function; give it its arguments, as in %s(x)", name, name)
 	}
 	if i := strings.LastIndex(name, "_"); i > 0 && i+1 < len(name) && s.knows(name[:i]) {
 		return s.subscripted(name[:i], name[i+1:])

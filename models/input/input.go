@@ -32,13 +32,19 @@ type Entry[T any] struct {
 }
 
 // Get returns the value stored under key.
-func (m Map[T]) Get(key string) (value T, ok bool) {
+func (m Map[T]) Get(key string) (value T, found bool) {
+	entry, found := m.Find(key)
+	return entry.Value, found
+}
+
+// Find returns the entry of a key.
+func (m Map[T]) Find(key string) (entry Entry[T], found bool) {
 	for _, e := range m {
 		if e.Key.Value == key {
-			return e.Value, true
+			return e, true
 		}
 	}
-	return value, false
+	return entry, false
 }
 
 // Set stores value under key, after all other keys if it is new.

@@ -11,7 +11,7 @@ import (
 	"github.com/aas-pinn/aas/models/spline"
 )
 
-// Correction is a spline for each of a network's outputs, which is added to it. All
+// Correction is a spline for each component, which is added to it. All
 // have the same axes. Its elements stay in place, since a graph points to them.
 type Correction []spline.Spline
 
@@ -104,7 +104,7 @@ func (p *Problem) CorrectionOf(stored Tensors) (correction Correction, err error
 		}
 		axes = append(axes, spline.NewAxis(edges, int(degree), periodic))
 	}
-	for j := range p.Unknowns {
+	for j := range p.Components() {
 		coefficients := stored.Get(coefficientsTensor(j)).Values
 		if len(coefficients) != spline.Size(axes) {
 			return nil, errMisfit

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/internal/numeric"
+	"github.com/aas-pinn/aas/models/formula"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -13,13 +14,13 @@ import (
 // its exact values, or nil if they are not known. It is for measuring only.
 func (p *Problem) Exact(backend graph.Backend) (func(x [][]float64) [][]float64, error) {
 	s := p.newSystem(graph.New())
-	executor, programs := backend(s.graph, graph.Float64), make([]*graph.Program, len(p.Unknowns))
-	for j, name := range p.Unknowns {
-		text, ok := p.Spec.Exact.Get(name)
+	executor, programs := backend(s.graph, graph.Float64), make([]*graph.Program, len(p.Shown))
+	for j, name := range p.Shown {
+		text, ok := p.Spec.Exact.Get(p.variableOf(j).Value)
 		if !ok {
 			continue
 		}
-		u, err := s.exact.Scalar(text)
+		u, err := s.exact.anywhere.Scalar(input.Text{Value: name, At: text.At})
 		if err != nil {
 			return nil, err
 		}
@@ -45,15 +46,30 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 	const points, tolerance = 4096, 1e-6
 	s := p.newSystem(graph.New())
 	var missing []*graph.Node
-	for _, name := range slices.Concat(p.Unknowns, p.Parameters) {
-		if _, ok := p.Spec.Exact.Get(name); !ok {
-			missing = append(missing, s.graph.Input(name, 1))
-			s.exact.Set(name, missing[len(missing)-1].Mul(graph.Sum(s.x...).Exp())) // with derivatives that are not zero
+	names := slices.Clone(p.Parameters)
+	for _, v := range p.variables {
+		names = append(names, v.Value)
+	}
+	for _, name := range names {
+		if _, ok := p.Spec.Exact.Get(name); ok {
+			continue
 		}
+		missing = append(missing, s.graph.Input(name, 1))
+		standIn := missing[len(missing)-1].Mul(graph.Sum(s.x...).Exp()) // with derivatives that are not zero
+		for _, scope := range s.exact.all() {
+			scope.Set(name, standIn)
+			if slices.Contains(p.Unknowns, name+".imag") {
+				scope.SetComplex(name, standIn, standIn.Square())
+			}
+		}
+	}
+	for _, scope := range s.exact.all() {
+		scope.Nonlocal = func(n formula.Nonlocal) (*graph.Node, error) { return s.nonlocal(scope, n) }
 	}
 	executor := backend(s.graph, graph.Float64)
 	for k, place := range p.Places {
-		if place.Kind == Observed { // measurements have noise
+		// Measurements have noise. And an exact formula that is the same in all regions leaves a border no terms.
+		if place.Kind == Observed || place.Kind == Border && len(place.equations) == 0 {
 			continue
 		}
 		b, err := s.block(place, s.exact)
@@ -62,7 +78,7 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 		}
 		in := b.Draw(0, points)
 		for t, term := range b.Terms {
-			if term.Residual.Uses(missing...) {
+			if term.Residual.Uses(missing...) || t >= len(scaling.Size[k]) {
 				continue
 			}
 			single := &Block{place, []Term{term}, b.inputs}

@@ -1,6 +1,7 @@
 package pde
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 )
 
 // fluxAdvice is how to state a material that changes abruptly.
-const fluxAdvice = "with the flux as unknowns: [qx, qy] = k*grad(u) and div([qx, qy]) = ..."
+const fluxAdvice = "with the materials under regions, and k defined by region."
 
 // checkJumps refuses what would lose a condition at a jump. The derivative of a
 // jump is a delta, which no point ever hits. And a coefficient that jumps before a
@@ -33,12 +34,54 @@ func (s *symbolic) checkJumps(backend graph.Backend) error {
 		}
 	}
 	for _, t := range s.interior().Terms {
+		if err := s.checkAcrossBorders(t, finder); err != nil {
+			return err
+		}
 		if where, found := finder.inDiffusivity(t); found {
 			return t.Errorf("in %q the coefficient of a second derivative jumps%s, which drops the continuity of the flux; the form div(k*grad(u)) keeps it. Write that %s If instead the slope is what is continuous, divide the equation by the coefficient",
 				t.Value, where, fluxAdvice)
 		}
 	}
 	return nil
+}
+
+// checkAcrossBorders refuses k*lap(u) with a k by region, unless every border has conditions of its own.
+func (s *symbolic) checkAcrossBorders(t Term, finder jumpFinder) error {
+	if !slices.ContainsFunc(s.blocks, func(b *Block) bool { return b.Kind == Border && len(b.equations) == 0 }) || finder.isWave(t) {
+		return nil
+	}
+	slopeOnly := func(term Term) bool { return term.Value == formula.Slope+continuous }
+	coefficients := map[string][]*graph.Node{}
+	for _, d := range s.derivativesIn(t.Residual) {
+		if d.Order(s.Domain.Space()) == 2 {
+			key := fmt.Sprint(d.Unknown, d.Orders)
+			coefficients[key] = append(coefficients[key], t.Residual.Derivative(d.node))
+		}
+	}
+	for _, byRegion := range coefficients {
+		if slices.ContainsFunc(s.terms(), slopeOnly) && finder.differsAcrossBorders(graph.Sum(byRegion...)) {
+			return t.Errorf("in %q the coefficient of a second derivative differs by region, which drops the continuity of the flux. Write div(k*grad(u)), or state the jumps under the region's conditions", t.Value)
+		}
+	}
+	return nil
+}
+
+// differsAcrossBorders tells whether a coefficient that no unknown decides jumps at a border.
+func (f jumpFinder) differsAcrossBorders(coefficient *graph.Node) bool {
+	const points, noticeable = 64, 1e-2
+	program, err := f.graph.Compile(f.x, []*graph.Node{coefficient}, nil)
+	for _, b := range f.blocks {
+		if err != nil || b.Kind != Border {
+			continue
+		}
+		in := b.Draw(0, points)
+		inside := Evaluate(f.executor, program, nil, f.Domain.Beside(in, in[len(f.x):], -1))[0]
+		outside := Evaluate(f.executor, program, nil, f.Domain.Beside(in, in[len(f.x):], 1))[0]
+		if floats.Distance(inside, outside, 2) > noticeable*floats.Norm(inside, 2) {
+			return true
+		}
+	}
+	return false
 }
 
 // derivativeTaken is the operand of a derivative in an equation or a condition.
@@ -52,10 +95,14 @@ type jumpFinder struct {
 	executor graph.Executor
 }
 
+func (f jumpFinder) isWave(t Term) bool {
+	return f.Domain.HasTime() && slices.ContainsFunc(f.derivativesIn(t.Residual), func(d Derivative) bool { return d.Orders[f.Domain.Space()] > 1 })
+}
+
 // inDiffusivity passes over waves, in which c^2*u_xx is meant as it stands.
 func (f jumpFinder) inDiffusivity(t Term) (where string, found bool) {
 	space, derivatives := f.Domain.Space(), f.derivativesIn(t.Residual)
-	if f.Domain.HasTime() && slices.ContainsFunc(derivatives, func(d Derivative) bool { return d.Orders[space] > 1 }) {
+	if f.isWave(t) {
 		return "", false
 	}
 	for _, d := range derivatives {

@@ -55,7 +55,7 @@ func (m *Model) NewLinearizer(b *Block, executor graph.Executor, backend graph.B
 	// The network supplies the derivatives that the slopes of a nonlinear term depend on.
 	values, inputs := b.residuals(), slices.Clone(s.parameters)
 	for _, d := range s.derivativesIn(slopes...) {
-		values, inputs = append(values, m.system.derivative(d)), append(inputs, d.node)
+		values, inputs = append(values, m.system.derivative(m.system.components[d.Unknown][d.Region], d)), append(inputs, d.node)
 	}
 	var err error
 	if l.values, err = b.compile(m.Graph, nil, values, nil); err != nil {
@@ -97,7 +97,7 @@ func (s *system) roughness() *Block {
 	s.rough = &Block{Place: &Place{Kind: Prior, Name: "the smoothness prior"}, inputs: s.x}
 	for j, output := range s.outputs {
 		for _, x := range s.x {
-			t := Term{Text: s.Spec.Unknowns[j]}
+			t := Term{Text: s.variableOf(j).Text}
 			t.Residual = output
 			for range RoughOrder {
 				t.Residual = t.Residual.Derivative(x)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/models/formula"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/network"
 )
@@ -45,30 +46,23 @@ func (p *Problem) NewModel(o network.Options, frame Frame, correctable bool) (*M
 		copy(row.Of(nil), *part.values)
 		*part.values, constants[part.values] = row.Of(nil), row.Row(0).Columns()
 	}
-	var features []*graph.Node
-	for c, x := range m.system.x {
-		z := x.Sub(constants[&m.Centre][c]).Mul(constants[&m.Stretch][c])
-		switch gain := constants[&m.Gain][c]; {
-		case p.Domain.Periodic[c]:
-			features = append(features, z.Scale(math.Pi).Cos(), z.Scale(math.Pi).Sin())
-		case m.Thin(c): // so small an input cannot bend the network, and the equation needs a curvature
-			features = append(features, z.Mul(gain), z.Square().Mul(gain))
-		default:
-			features = append(features, z)
-		}
-	}
-	m.Network = network.New(g, "", o, len(features), len(p.Unknowns))
+	m.Network = network.New(g, "", o, len(m.features(constants, nil)), p.Components())
 	if g.Size > MaxWeights {
 		return nil, input.Errorf(p.Spec.At, "the network has %d weights, and the limit is %d; lower network.width or network.depth", g.Size, MaxWeights)
 	}
-	outputs := m.Network.Apply(features...).Columns()
-	for j, output := range outputs {
-		outputs[j] = output.Mul(constants[&m.Amplitude][j]).Add(constants[&m.Offset][j])
-	}
 	if correctable {
-		m.Correction = make(Correction, len(outputs))
-		for j, output := range outputs {
-			outputs[j] = output.Add(g.Lookup(&m.Correction[j], m.system.x...))
+		m.Correction = make(Correction, p.Components())
+	}
+	components := make([][]*graph.Node, len(p.Unknowns))
+	for j := range components {
+		outputs := m.Network.Apply(m.features(constants, p.variableOf(j).field)...).Columns()
+		for r := range p.Domain.Regions {
+			k := p.Component(Derivative{Unknown: j, Region: r})
+			component := outputs[k].Mul(constants[&m.Amplitude][j]).Add(constants[&m.Offset][j])
+			if correctable {
+				component = component.Add(g.Lookup(&m.Correction[k], m.system.x...))
+			}
+			components[j] = append(components[j], component)
 		}
 	}
 	var parameters []*graph.Node
@@ -78,9 +72,35 @@ func (p *Problem) NewModel(o network.Options, frame Frame, correctable bool) (*M
 			parameters = append(parameters, change.Mul(constants[&m.Unit][i]).Add(constants[&m.Guess][i]))
 		}
 	}
-	err := m.system.bind(outputs, parameters)
+	err := m.system.bind(components, parameters)
 	m.Blocks, m.Values = m.system.blocks, m.system.values
 	return m, err
+}
+
+// features returns the network's inputs. For a field, the coordinates that it does not depend on stand at their centre.
+func (m *Model) features(constants map[*[]float64][]*graph.Node, of *field) (features []*graph.Node) {
+	for c, x := range m.system.x {
+		z := m.Graph.Const(0)
+		if of == nil || of.of[c] {
+			z = x.Sub(constants[&m.Centre][c]).Mul(constants[&m.Stretch][c])
+		}
+		switch gain := constants[&m.Gain][c]; {
+		case m.Domain.Periodic[c]:
+			features = append(features, z.Scale(math.Pi).Cos(), z.Scale(math.Pi).Sin())
+		case m.Thin(c): // so small an input cannot bend the network, and the equation needs a curvature
+			features = append(features, z.Mul(gain), z.Square().Mul(gain))
+		default:
+			features = append(features, z)
+		}
+	}
+	return features
+}
+
+// RescaleOutput makes the network's output for an unknown that factor times what it was, plus a shift.
+func (m *Model) RescaleOutput(weights []float64, unknown int, factor, shift float64) {
+	for r := range m.Domain.Regions {
+		m.Network.Rescale(weights, m.Component(Derivative{Unknown: unknown, Region: r}), factor, shift)
+	}
 }
 
 // Interior returns the block of the equations.
@@ -104,7 +124,7 @@ func (m *Model) Fitted(weights []float64) []float64 {
 
 // Reframe gives an output another offset and amplitude, and changes the weights so that it stays the same function.
 func (m *Model) Reframe(weights []float64, unknown int, offset, amplitude float64) {
-	m.Network.Rescale(weights, unknown, m.Amplitude[unknown]/amplitude, (m.Offset[unknown]-offset)/amplitude)
+	m.RescaleOutput(weights, unknown, m.Amplitude[unknown]/amplitude, (m.Offset[unknown]-offset)/amplitude)
 	m.Offset[unknown], m.Amplitude[unknown] = offset, amplitude
 }
 
@@ -211,39 +231,53 @@ func (t Term) largestPart() *graph.Node {
 	return size
 }
 
-// Formulas compiles functions of the coordinates, and returns a name for each
-// output. Beside the problem's names they may use residual, which for a system
-// is the root sum of squares, and residual1, residual2 and so on.
-func (m *Model) Formulas(texts ...input.Text) (p *graph.Program, names []string, err error) {
+// Compiled is a program of formulas. Its inputs are the coordinates, then perhaps the normal, and then some nonlocal values.
+type Compiled struct {
+	*graph.Program
+	Names     []string // of the outputs
+	Normal    bool
+	Nonlocals []formula.Nonlocal
+}
+
+// Formulas compiles functions of the coordinates. Beside the problem's names they may use
+// residual, which for a system is the root sum of squares, and residual1, residual2 and so on.
+func (m *Model) Formulas(texts ...input.Text) (c Compiled, err error) {
 	s, residuals := m.system, m.Interior().residuals()
-	whole := m.Graph.Const(0)
+	scope, whole := s.scopes.anywhere, m.Graph.Const(0)
 	for i, r := range residuals {
-		s.scope.SetDefault(fmt.Sprint("residual", i+1), r)
+		scope.SetDefault(fmt.Sprint("residual", i+1), r)
 		whole = whole.Add(r.Square())
 	}
 	whole = whole.Sqrt()
 	if len(residuals) == 1 {
 		whole = residuals[0]
 	}
-	s.scope.SetDefault("residual", whole)
+	scope.SetDefault("residual", whole)
 	var outputs []*graph.Node
 	for _, text := range texts {
-		nodes, err := s.scope.Vector(text)
+		nodes, labels, err := scope.Labelled(text)
 		if err != nil {
-			return nil, nil, err
+			return c, err
 		}
-		for i := range nodes {
-			names = append(names, text.Value)
-			if len(nodes) > 1 {
-				names[len(names)-1] += fmt.Sprintf("[%d]", i+1)
-			}
+		for _, label := range labels {
+			c.Names = append(c.Names, text.Value+label)
 		}
 		outputs = append(outputs, nodes...)
 	}
-	if p, err = m.Graph.Compile(s.x, outputs, nil); err != nil {
-		return nil, nil, texts[len(texts)-1].Errorf("cannot compile the formula: %v", err)
+	inputs, needed := slices.Clone(s.x), graph.Needed(outputs...)
+	c.Normal = slices.ContainsFunc(s.normal, func(n *graph.Node) bool { return slices.Contains(needed, n) })
+	if c.Normal {
+		inputs = append(inputs, s.normal...)
 	}
-	return p, names, nil
+	for _, p := range s.pending {
+		if slices.Contains(needed, p.node) {
+			inputs, c.Nonlocals = append(inputs, p.node), append(c.Nonlocals, p.Nonlocal)
+		}
+	}
+	if c.Program, err = m.Graph.Compile(inputs, outputs, nil); err != nil {
+		return c, texts[len(texts)-1].Errorf("cannot compile the formula: %v", err)
+	}
+	return c, nil
 }
 
 // Evaluate runs a program without a cost, and returns its output columns.

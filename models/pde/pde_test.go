@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 func backend(t *testing.T) graph.Backend { return tiled.Backend(graphtest.Machine(t, 1, "")) }
 
 func read(problem string) *pde.Problem {
-	return must(pde.New(must(config.Parse("p.yaml", []byte("problem: {"+problem+"}"))).Problem, nil))
+	return must(pde.New(must(config.Parse("p.yaml", []byte("problem: {"+problem+"}"))).Problem, pde.Files{}))
 }
 
 const (
@@ -140,8 +140,8 @@ func TestTheLinearisationMatchesDifferences(t *testing.T) {
 						formula = "d(" + formula + ", " + p.Domain.Names[c] + ")"
 					}
 				}
-				program, _, err := m.Formulas(input.Text{Value: formula})
-				change := slope(func(w []float64) []float64 { return pde.Evaluate(executor, must(program, err), w, in[:2])[0] })
+				compiled := must(m.Formulas(input.Text{Value: formula}))
+				change := slope(func(w []float64) []float64 { return pde.Evaluate(executor, compiled.Program, w, in[:2])[0] })
 				floats.Mul(change, term.Coefficients[k])
 				floats.Add(got, change)
 			}
@@ -180,7 +180,7 @@ func TestMisfitTellsNoiseFromATrend(t *testing.T) {
 	rng, data := rand.New(rand.NewPCG(1, 2)), graph.Columns(2, n)
 	floats.Span(data[0], -1, 1)
 	c := must(config.Parse("p.yaml", []byte("problem: {"+line+"equations: [u_x = 0], observations: given}")))
-	p := must(pde.New(c.Problem, func(*pde.Problem) ([][]float64, error) { return data, nil }))
+	p := must(pde.New(c.Problem, pde.Files{Observations: func(*pde.Problem) ([][]float64, error) { return data, nil }}))
 	b := must(p.NewModel(c.Network, p.PlainFrame(), false)).Blocks[1]
 	for _, trend := range []float64{0, 0.3} {
 		residuals := make([]float64, n)

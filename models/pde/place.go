@@ -16,7 +16,9 @@ type Kind int
 const (
 	Interior Kind = iota // the equations, in the domain
 	Boundary             // conditions on a part of its boundary
-	Initial              // conditions at the first time
+	Initial              // conditions at the first or the last time
+	Border               // conditions between a region and its neighbours
+	Point                // conditions at one point of space, and the constraints
 	Observed             // observations, at the rows of their table
 	Prior                // no place of a problem: see Model.Roughness
 )
@@ -35,7 +37,7 @@ type Place struct {
 }
 
 // IsCondition tells whether the place is a surface.
-func (p *Place) IsCondition() bool { return p.Kind == Boundary || p.Kind == Initial }
+func (p *Place) IsCondition() bool { return p.Surface != nil }
 
 // addConditions makes a place for each key of conditions that is not empty.
 func (p *Problem) addConditions(before *Handover) error {
@@ -46,23 +48,57 @@ func (p *Problem) addConditions(before *Handover) error {
 			conditions.Set(face, rest)
 		}
 	}
+	for _, region := range p.Spec.Regions { // after those with conditions of their own, which so get the borders that they share
+		if _, stated := conditions.Get(region.Key.Value); !stated && len(p.Domain.Regions) > 1 {
+			conditions = append(conditions, input.Entry[[]input.Text]{Key: region.Key})
+		}
+	}
 	surfaces, err := p.Domain.Surfaces(keysOf(conditions))
 	if err != nil {
 		return err
 	}
 	for i, c := range conditions {
-		place := &Place{Kind: Boundary, Name: c.Key.Value, Key: c.Key.Value, Surface: surfaces[i], domain: p.Domain, equations: c.Value}
+		key, stated := c.Key.Value, i < len(p.Spec.Conditions)
+		place := &Place{Kind: p.kindOf(key), Name: key, Key: key, Surface: surfaces[i], domain: p.Domain, equations: c.Value}
 		switch {
-		case len(c.Value) == 0:
+		case surfaces[i] == nil && len(c.Value) > 0:
+			return c.Key.Errorf("no point can reach the condition on %q: that region has no border within the domain, or an earlier one has all of it", key)
+		case surfaces[i] == nil || stated && len(c.Value) == 0:
 			continue
-		case i >= len(p.Spec.Conditions):
+		case !stated && place.Kind == Boundary:
 			place.Key = domain.Rest
-		case place.Key == domain.Initial:
-			place.Kind, place.handover = Initial, before
+		case key == domain.Initial:
+			place.handover = before
 		}
 		p.Places = append(p.Places, place)
 	}
+	if len(p.Spec.Constraints) > 0 {
+		p.Places = append(p.Places, &Place{Kind: Point, Name: constraintsKey, Key: constraintsKey, Surface: p.Domain.Anywhere(), domain: p.Domain, equations: p.Spec.Constraints})
+	}
 	return nil
+}
+
+const constraintsKey = "constraints"
+
+// kindOf returns that of the place under a key of the conditions.
+func (p *Problem) kindOf(key string) Kind {
+	_, hole := p.Spec.Holes.Get(key)
+	_, shape := p.Spec.Inside.Get(key)
+	switch {
+	case key == domain.Initial || key == domain.Final && !hole && !shape:
+		return Initial
+	case p.Domain.IsRegion(key):
+		return Border
+	case p.Domain.IsPoint(key):
+		return Point
+	}
+	return Boundary
+}
+
+// RunsBackward tells whether the problem is given its values at the last time.
+func (p *Problem) RunsBackward() bool {
+	_, final := p.Spec.Conditions.Get(domain.Final)
+	return final && p.kindOf(domain.Final) == Initial
 }
 
 func keysOf(conditions input.Map[[]input.Text]) (keys []input.Text) {
@@ -127,6 +163,9 @@ func (b *Block) Sample(source *domain.Sequence, in [][]float64) {
 	case b.IsHandover():
 		b.Surface.Sample(source, x, nil)
 		b.TakeOver(in)
+	case b.Kind == Border:
+		b.Surface.Sample(source, x, rest[:b.domain.Space()])
+		b.fillSides(in)
 	default:
 		b.Surface.Sample(source, x, rest)
 	}

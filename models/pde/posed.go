@@ -24,11 +24,18 @@ func (p *Problem) Check(backend graph.Backend) error {
 	if err := s.checkUnused(); err != nil {
 		return err
 	}
+	if err := cmp.Or(s.checkNumbers(), s.checkTables(backend(s.graph, graph.Float64), nil)); err != nil {
+		return err
+	}
 	if p.Observed() { // data may stand in for anything that follows
 		return nil
 	}
 	spare, err := s.count()
-	if err == nil && spare < len(p.Parameters) {
+	if err == nil && len(p.Spec.Fields) > 0 && spare < plenty {
+		f := p.Spec.Fields[0].Key
+		return f.Errorf("nothing determines the field %s: there are no observations, and no condition to spare; a known function belongs under define", f.Value)
+	}
+	if err == nil && spare < len(p.Spec.Parameters) {
 		k := p.Spec.Parameters[spare].Key
 		return k.Errorf("nothing determines the parameter %s: there are no observations, and no condition to spare; a known constant belongs under define", k.Value)
 	}
@@ -41,7 +48,7 @@ func (p *Problem) Observed() bool { return p.Spec.Observations.Value != "" }
 // NeedsData tells whether observations stand in for equations or conditions.
 func (p *Problem) NeedsData() bool {
 	_, err := p.symbolic.count()
-	return err != nil && p.Observed()
+	return (err != nil || len(p.Spec.Fields) > 0) && p.Observed()
 }
 
 func (s *symbolic) checkNames() error {
@@ -50,11 +57,12 @@ func (s *symbolic) checkNames() error {
 		return input.Errorf(s.Spec.At, "the problem has no equations")
 	}
 	for _, t := range all {
-		if len(s.derivativesIn(t.Residual)) == 0 {
-			return t.Errorf("%q involves no unknown; the unknowns are %s", t.Value, strings.Join(s.Unknowns, ", "))
+		if len(s.derivativesIn(t.Residual)) == 0 && (s.localized == nil || !t.Residual.Uses(s.parameters...)) {
+			return t.Errorf("%q involves no unknown; the unknowns are %s", t.Value, strings.Join(s.Shown, ", "))
 		}
 	}
-	for j, u := range s.Spec.Unknowns {
+	for j := range s.Shown {
+		u := s.variableOf(j)
 		if !slices.ContainsFunc(equations, func(t Term) bool { return s.holds(t, j, anyDerivative) }) {
 			return u.Errorf("the unknown %s is in no equation", u.Value)
 		}
@@ -76,11 +84,15 @@ const waiver = "; if none is needed there, write %s: []"
 // orders. It returns how many numbers the problem could determine besides.
 func (s *symbolic) count() (spare int, err error) {
 	equations := s.interior().Terms
-	if len(equations) < len(s.Unknowns) {
-		return 0, equations[0].Errorf("%d unknowns need as many equations, and there are %d", len(s.Unknowns), len(equations))
+	if needed := len(s.Shown) - len(s.Spec.Fields); len(equations)-len(s.hidden) < needed {
+		return 0, equations[0].Errorf("%d unknowns need as many equations, and there are %d", needed, len(equations)-len(s.hidden))
 	}
-	if len(s.Spec.Transform) > 0 { // it may hold any of the conditions
+	atPoints := slices.ContainsFunc(s.Places, func(place *Place) bool { return place.Kind == Point })
+	if len(s.Spec.Transform) > 0 || len(s.hidden) > 0 && s.Spec.Fields == nil || atPoints { // they may stand for any of the conditions
 		return plenty, nil
+	}
+	if len(s.Spec.Fields) > 0 { // the orders of a field's equations ask for no conditions, so the count is left to the run
+		return s.spareForFields(), nil
 	}
 	inTime, timeErr := s.countInitial()
 	inSpace, spaceErr := s.countBoundary()
@@ -92,6 +104,16 @@ func (s *symbolic) count() (spare int, err error) {
 		return plenty, nil
 	}
 	return spare, nil
+}
+
+// spareForFields returns plenty if there is a condition that could determine a field: one at the last time beside those at the first, or more than one on a side.
+func (s *symbolic) spareForFields() int {
+	_, initial := s.conditionsOn(domain.Initial)
+	_, final := s.conditionsOn(domain.Final)
+	if initial > 0 && final > 0 || slices.ContainsFunc(s.sides(), func(own side) bool { return own.given > len(s.Shown)-len(s.Spec.Fields) }) {
+		return plenty
+	}
+	return 0
 }
 
 // conditionsOn returns the conditions under a key, and their number. An empty list counts as plenty.
@@ -122,6 +144,10 @@ func (s *symbolic) countInitial() (spare int, err error) {
 		return 0, nil
 	}
 	terms, given := s.conditionsOn(domain.Initial)
+	if s.RunsBackward() {
+		final, count := s.conditionsOn(domain.Final)
+		terms, given = slices.Concat(terms, final), given+count
+	}
 	order := s.orderIn(time)
 	if given < order {
 		return 0, fmt.Errorf(": the problem is of order %d in %s, and initial has %d%s", order, d.Names[time], given, s.unmentioned(terms))
@@ -152,7 +178,7 @@ type side struct {
 
 func (s *symbolic) sides() (all []side) {
 	named := slices.DeleteFunc(keysOf(s.Spec.Conditions), func(key input.Text) bool {
-		return key.Value == domain.Rest || key.Value == domain.Initial
+		return key.Value == domain.Rest || s.kindOf(key.Value) != Boundary
 	})
 	for _, key := range named {
 		conditions, given := s.conditionsOn(key.Value)

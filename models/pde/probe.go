@@ -45,9 +45,11 @@ func newProbe(p *Problem) (*probe, error) {
 		z := x.Shift(-frame.Centre[c]).Scale(frame.Stretch[c])
 		angle = angle.Add(w.wavenumbers[c].Add(w.bends[c].Mul(z)).Mul(z))
 	}
-	var waves []*graph.Node
-	for j := range unknowns {
-		waves = append(waves, w.offsets[j].Add(w.amplitudes[j].Mul(angle.Add(w.phases[j]).Cos())))
+	waves := make([][]*graph.Node, unknowns)
+	for j := range waves {
+		for r := range p.Domain.Regions { // out of step, so that a jump answers too
+			waves[j] = append(waves[j], w.offsets[j].Add(w.amplitudes[j].Mul(angle.Add(w.phases[j]).Shift(float64(r)).Cos())))
+		}
 	}
 	return w, w.bind(waves, w.parameters)
 }

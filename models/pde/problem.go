@@ -7,7 +7,6 @@ package pde
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/aas-pinn/aas/graph"
@@ -24,26 +23,53 @@ const (
 
 // Problem is a Spec that makes sense.
 type Problem struct {
-	Spec       Spec
-	Domain     *domain.Domain
-	Unknowns   []string
-	Parameters []string
-	Places     []*Place // the interior first
+	Spec   Spec
+	Domain *domain.Domain
+	// Unknowns are all real functions that are solved for. The user's are Shown; those that integrals need follow.
+	Unknowns, Shown []string
+	Parameters      []string // the user's first, likewise
+	Places          []*Place // the interior first
 
-	guesses  []float64
-	vectors  map[string][]int // the coordinates that make up each vector
-	symbolic *symbolic
+	taken     names
+	variables []variable
+	guesses   []float64
+	vectors   map[string][]int // the coordinates that make up each vector
+	tables    []*table
+	hidden    []input.Text // equations beside the user's
+	localized []localized
+	symbolic  *symbolic
 }
 
-// Observer reads a problem's observations: a column for each coordinate, then one, or nil, for each unknown.
-type Observer func(*Problem) ([][]float64, error)
+// Files reads the data files that a Spec names.
+type Files struct {
+	// Observations returns a column for each coordinate, then one, or nil, for each shown unknown. It may be nil, to leave them out.
+	Observations func(*Problem) ([][]float64, error)
+	Table        func(file input.Text) (names []string, columns [][]float64, err error)
+}
 
-// New reads a Spec; Check tells whether it can be solved. If the Spec names
-// observations, observe reads them. It may be nil, to leave them out.
-func New(spec Spec, observe Observer) (*Problem, error) { return newProblem(spec, observe, nil) }
+// New reads a Spec; Check tells whether it can be solved.
+func New(spec Spec, files Files) (*Problem, error) {
+	var tables []*table
+	for _, entry := range spec.Tables {
+		names, columns, err := files.Table(entry.Value)
+		if err != nil {
+			return nil, err
+		}
+		t, err := newTable(entry.Key, entry.Value, names, columns)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, t)
+	}
+	p, err := newProblem(spec, tables, files.Observations, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.symbolic.smoothTables()
+}
 
-func newProblem(spec Spec, observe Observer, before *Handover) (*Problem, error) {
-	p := &Problem{Spec: spec, vectors: map[string][]int{}}
+func newProblem(spec Spec, tables []*table, observe func(*Problem) ([][]float64, error), before *Handover) (p *Problem, err error) {
+	p = &Problem{Spec: spec, tables: tables, taken: names{}, vectors: map[string][]int{}}
 	if len(spec.Unknowns) == 0 {
 		p.Spec.Unknowns = []input.Text{{Value: "u", At: spec.At}}
 	}
@@ -58,15 +84,18 @@ func newProblem(spec Spec, observe Observer, before *Handover) (*Problem, error)
 	if err := p.addConditions(before); err != nil {
 		return nil, err
 	}
-	if spec.Observations.Value != "" && observe != nil {
+	if p.Observed() && observe != nil {
 		data, err := observe(p)
 		if err != nil {
 			return nil, err
 		}
 		p.Places = append(p.Places, &Place{Kind: Observed, Name: "observations", Key: "observations", domain: p.Domain, Data: data})
 	}
-	var err error
-	p.symbolic, err = newSymbolic(p)
+	for more := true; more && err == nil; {
+		if p.symbolic, err = newSymbolic(p); err == nil {
+			more, err = p.localizeNext()
+		}
+	}
 	return p, err
 }
 
@@ -83,18 +112,17 @@ func (taken names) add(name input.Text, kind string) error {
 
 // declare reads the names and the domain.
 func (p *Problem) declare(constants *formula.Scope) error {
-	taken := names{}
+	taken := p.taken
 	if err := p.declareDomain(taken, constants); err != nil {
 		return err
 	}
-	for i, u := range p.Spec.Unknowns {
-		if i == MaxUnknowns {
-			return u.Errorf("a problem may have %d unknowns", MaxUnknowns)
-		}
-		if err := taken.add(u, "an unknown"); err != nil {
+	if err := p.declareVariables(constants); err != nil {
+		return err
+	}
+	for _, t := range p.Spec.Tables {
+		if err := taken.add(t.Key, "a table"); err != nil {
 			return err
 		}
-		p.Unknowns = append(p.Unknowns, u.Value)
 	}
 	for _, k := range p.Spec.Parameters {
 		if err := taken.add(k.Key, "a parameter"); err != nil {
@@ -111,10 +139,14 @@ func (p *Problem) declare(constants *formula.Scope) error {
 			return err
 		}
 	}
-	if err := onlyKeys(p.Spec.Transform, p.Unknowns); err != nil {
+	var variables []string
+	for _, v := range p.variables {
+		variables = append(variables, v.Value)
+	}
+	if err := onlyKeys(p.Spec.Transform, variables); err != nil {
 		return err
 	}
-	return onlyKeys(p.Spec.Exact, slices.Concat(p.Unknowns, p.Parameters))
+	return onlyKeys(p.Spec.Exact, slices.Concat(variables, p.Parameters))
 }
 
 func onlyKeys(m input.Map[input.Text], unknowns []string) error {
@@ -128,11 +160,17 @@ func onlyKeys(m input.Map[input.Text], unknowns []string) error {
 
 func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err error) {
 	spec := p.Spec
-	d := domain.Spec{Time: len(spec.Time) > 0, Inside: spec.Inside, Holes: spec.Holes, At: spec.At, Number: constants.Number}
+	d := domain.Spec{
+		Time: len(spec.Time) > 0, At: spec.At, Number: constants.Number,
+		Inside: spec.Inside, Holes: spec.Holes, Regions: spec.Regions, Parts: spec.Parts, Points: spec.Points,
+	}
 	if d.Time && (len(spec.Time) > 1 || spec.Time[0].Value.Size > 0) {
 		return spec.Time[0].Key.Errorf("time must be a single coordinate")
 	}
-	for _, c := range slices.Concat(spec.Coordinates, spec.Time) {
+	for _, c := range spec.Family {
+		d.Family += max(1, c.Value.Size)
+	}
+	for _, c := range slices.Concat(spec.Coordinates, spec.Time, spec.Family) {
 		low, high, err := bounds(c, constants)
 		if err != nil {
 			return err
@@ -157,12 +195,9 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 	}
 	d.Periodic = make([]bool, len(d.Names))
 	for _, name := range spec.Periodic {
-		members := p.vectors[name.Value]
-		if i := slices.Index(d.Names, name.Value); i >= 0 {
-			members = []int{i}
-		} else if members == nil {
-			known := slices.Concat(d.Names, slices.Sorted(maps.Keys(p.vectors)))
-			return name.Errorf("%q is not a coordinate%s", name.Value, input.Suggest(name.Value, known))
+		members, err := p.coordinatesNamed(name, d.Names)
+		if err != nil {
+			return err
 		}
 		for _, i := range members {
 			d.Periodic[i] = true

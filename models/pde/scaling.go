@@ -51,10 +51,15 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 		}
 		s.probes, s.Size = append(s.probes, b), append(s.Size, make([]float64, len(b.Terms)))
 	}
+	for j := range s.Offset {
+		if f := p.variableOf(j).field; f != nil {
+			s.Offset[j] = f.guess
+		}
+	}
 	for round, moved := 0, true; moved && round < 40; round++ { // the conditions may be nonlinear, or couple the unknowns
 		moved = false
 		for j := range s.Offset {
-			moved = s.improveOffset(j) || moved
+			moved = p.variableOf(j).field == nil && s.improveOffset(j) || moved
 		}
 	}
 	s.findAmplitudes()
@@ -181,14 +186,26 @@ func (s *Scaling) findAmplitudes() {
 		s.Amplitude[j] = max(s.Amplitude[j], s.least(j, shared))
 	}
 	s.Unforced = floats.Max(s.Amplitude) == 0
+	s.guessFields()
 	for range s.Amplitude {
 		for j := range s.Amplitude {
 			s.balance(j)
 		}
 	}
+	s.guessFields()
 	for j, amplitude := range s.Amplitude {
 		if amplitude == 0 {
 			s.Amplitude[j] = 1
+		}
+	}
+}
+
+// guessFields lets each field that has a guess vary by a part of that.
+func (s *Scaling) guessFields() {
+	const share = 0.3
+	for j := range s.Amplitude {
+		if f := s.probes[0].probe.variableOf(j).field; f != nil && f.guess != 0 {
+			s.Amplitude[j] = share * math.Abs(f.guess)
 		}
 	}
 }

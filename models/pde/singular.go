@@ -11,15 +11,18 @@ import (
 )
 
 // Singularity is a point of a problem in two dimensions near which no smooth function has small
-// residuals: a re-entrant corner, or a place where the values that the conditions give jump.
+// residuals: a re-entrant corner, the end of a part, or a jump or a kink in the values that the conditions give.
 type Singularity struct {
-	Point   []float64
-	Jumps   bool
-	Bounded []bool // at a jump, by unknown: a condition gives its value there
+	Point        []float64
+	Jumps, Kinks bool   // the values that the conditions give, or only their slope
+	Bounded      []bool // at a jump, by unknown: a condition gives its value there
 }
 
 // Nearness returns a factor that is about 1 away from the point, and within some reach falls like the distance from it.
 func (s Singularity) Nearness(d *domain.Domain, x [][]float64, i int, reach float64) float64 {
+	if s.Kinks { // a smooth function follows one well enough
+		return 1
+	}
 	distance := d.Distance(s.Point, []float64{x[0][i], x[1][i]})
 	return distance / math.Hypot(distance, reach)
 }
@@ -42,9 +45,14 @@ func (s *Scaling) findSingularities() {
 			s.Singularities[k].Bounded = append(s.Singularities[k].Bounded, values.reach(d, s.Singularities[k].Point))
 		}
 	}
-	for _, corner := range corners {
+	for _, corner := range slices.Concat(corners, d.PartEnds(keysOf(s.probes[0].probe.Spec.Conditions))) {
 		s.addSingularity(Singularity{Point: corner})
 	}
+	s.eachGivenValue(func(b *blockProbe, term, unknown int) {
+		if b.Kind == Initial && d.Space() == 1 {
+			s.findKinks(b, term, unknown)
+		}
+	})
 	s.Singularities = s.Singularities[:min(len(s.Singularities), most)]
 }
 
@@ -81,26 +89,70 @@ type givenValue struct {
 
 type givenValues []givenValue
 
-// givenValues samples, for each unknown, the conditions that hold its value and nothing else.
-func (s *Scaling) givenValues() []givenValues {
-	const batches = 16
-	all := make([]givenValues, len(s.Offset))
+// eachGivenValue visits the conditions that hold the value of one unknown and nothing else.
+func (s *Scaling) eachGivenValue(visit func(b *blockProbe, term, unknown int)) {
 	for k, b := range s.probes {
-		if !b.IsCondition() || b.IsHandover() {
+		if b.Kind != Boundary && b.Kind != Initial || b.IsHandover() {
 			continue
 		}
-		source, points := b.Sequence(0), b.Points(probePoints)
-		for range batches {
-			b.Sample(source, points)
-			for t, term := range b.probe.symbolic.blocks[k].Terms {
-				held := b.probe.symbolic.derivativesIn(term.Residual)
-				if len(held) == 1 && held[0].IsValue() {
-					all[held[0].Unknown] = append(all[held[0].Unknown], s.solveFor(held[0].Unknown, b, t, points)...)
-				}
+		for t, term := range b.probe.symbolic.blocks[k].Terms {
+			held := b.probe.symbolic.derivativesIn(term.Residual)
+			if len(held) > 0 && !slices.ContainsFunc(held, func(d Derivative) bool { return !d.IsValue() || d.Unknown != held[0].Unknown }) {
+				visit(b, t, held[0].Unknown)
 			}
 		}
 	}
+}
+
+// givenValues samples those conditions, by unknown.
+func (s *Scaling) givenValues() []givenValues {
+	const batches = 16
+	all := make([]givenValues, len(s.Offset))
+	s.eachGivenValue(func(b *blockProbe, term, unknown int) {
+		source, points := b.Sequence(0), b.Points(probePoints)
+		for range batches {
+			b.Sample(source, points)
+			all[unknown] = append(all[unknown], s.solveFor(unknown, b, term, points)...)
+		}
+	})
 	return all
+}
+
+// findKinks looks along a line of initial or final values for a second difference that stands out from those near it.
+func (s *Scaling) findKinks(b *blockProbe, term, unknown int) {
+	const batches, standsOut, leastBend, margin = 8, 100, 0.05, 5
+	d, n := b.domain, batches*probePoints
+	step, points := d.Width(0)/float64(n), b.Draw(0, probePoints)
+	var line givenValues
+	for batch := range batches {
+		for i := range points[0] {
+			points[0][i] = d.Min[0] + step*(float64(batch*probePoints+i)+0.5)
+		}
+		line = append(line, s.solveFor(unknown, b, term, points)...)
+	}
+	if len(line) < n {
+		return
+	}
+	bend := func(i int) float64 {
+		return math.Abs(line[(i+n-1)%n].value - 2*line[(i+n)%n].value + line[(i+n+1)%n].value)
+	}
+	for i := range n {
+		own, next := bend(i), bend(i+1)
+		atEnds := i < margin || i >= n-margin
+		if atEnds && !d.Periodic[0] || own+next < max(bend(i-1)+own, next+bend(i+2)) {
+			continue
+		}
+		if own+next < max(standsOut*(bend(i-3)+bend(i+4)), leastBend*s.Amplitude[unknown]/float64(n)) {
+			continue
+		}
+		places := []float64{line[i].point[0] + step*next/(own+next)}
+		if atEnds {
+			places = []float64{d.Min[0], d.Max[0]}
+		}
+		for _, x := range places {
+			s.addSingularity(Singularity{Point: []float64{x, points[1][0]}, Kinks: true})
+		}
+	}
 }
 
 // solveFor returns the values of an unknown at which a term vanishes, taking it for linear.

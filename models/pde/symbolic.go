@@ -11,14 +11,14 @@ import (
 // output. It shows which derivatives each term holds, and with what coefficients.
 type symbolic struct {
 	*system
-	functions  []*graph.Function
+	functions  []*graph.Function // by component
 	parameters []*graph.Node
 }
 
 // Derivative is a derivative, perhaps of order zero, of one of the network's outputs.
 type Derivative struct {
-	Unknown int
-	Orders  []int // in each coordinate
+	Unknown, Region int
+	Orders          []int // in each coordinate
 
 	node *graph.Node
 }
@@ -37,26 +37,28 @@ func (d Derivative) IsValue() bool { return slices.Max(d.Orders) == 0 }
 func newSymbolic(p *Problem) (*symbolic, error) {
 	g := graph.New()
 	s := &symbolic{system: p.newSystem(g)}
-	var outputs []*graph.Node
-	for _, name := range p.Unknowns {
-		f := g.Function(name, s.x)
-		s.functions, outputs = append(s.functions, f), append(outputs, f.Value())
+	components := make([][]*graph.Node, len(p.Unknowns))
+	for j, name := range p.Unknowns {
+		for range p.Domain.Regions {
+			f := g.Function(name, s.x)
+			s.functions, components[j] = append(s.functions, f), append(components[j], f.Value())
+		}
 	}
 	for _, name := range p.Parameters {
 		s.parameters = append(s.parameters, g.Input(name, 1))
 	}
-	return s, s.bind(outputs, s.parameters)
+	return s, s.bind(components, s.parameters)
 }
 
 // checkUnused finds the faults in formulas that no equation uses.
 func (s *symbolic) checkUnused() error {
 	for _, d := range s.Spec.Define {
-		if _, err := s.scope.Vector(input.Text{Value: d.Key.Value}); err != nil {
+		if _, err := s.scopes.anywhere.Vector(input.Text{Value: d.Key.Value}); err != nil {
 			return err
 		}
 	}
 	for _, e := range s.Spec.Exact {
-		if _, err := s.exact.Scalar(input.Text{Value: e.Key.Value, At: e.Value.At}); err != nil {
+		if _, err := s.exact.anywhere.Vector(input.Text{Value: e.Key.Value, At: e.Value.At}); err != nil {
 			return err
 		}
 	}
@@ -69,10 +71,11 @@ func (s *symbolic) derivativesIn(nodes ...*graph.Node) (found []Derivative) {
 	for _, n := range graph.Needed(nodes...) {
 		needed[n] = true
 	}
-	for j, f := range s.functions {
+	regions := len(s.Domain.Regions)
+	for k, f := range s.functions {
 		for _, p := range f.Partials {
 			if needed[p.Node] {
-				found = append(found, Derivative{j, p.Orders, p.Node})
+				found = append(found, Derivative{k / regions, k % regions, p.Orders, p.Node})
 			}
 		}
 	}
@@ -111,13 +114,16 @@ const (
 
 // Freedom tells what the problem leaves free in an unknown that only appears differentiated.
 func (p *Problem) Freedom(unknown int) Freedom {
-	if _, transformed := p.Spec.Transform.Get(p.Unknowns[unknown]); transformed {
+	if _, transformed := p.Spec.Transform.Get(p.variableOf(unknown).Value); transformed {
 		return Determined
 	}
 	s, space := p.symbolic, p.Domain.Space()
 	constant, ofTime := true, p.Domain.HasTime() && space > 0
 	for _, b := range s.blocks {
 		for _, t := range b.Terms {
+			if b.Kind == Border { // a jump is blind to what both sides share
+				continue
+			}
 			if s.holds(t, unknown, Derivative.IsValue) {
 				constant = false
 			}

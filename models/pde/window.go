@@ -23,11 +23,16 @@ type Handover struct {
 // Marches tells whether the problem can be solved one window of time after another.
 func (p *Problem) Marches() bool {
 	d := p.Domain
-	if !d.HasTime() || d.Periodic[d.Space()] || p.NeedsData() {
+	if !d.HasTime() || d.Periodic[d.Space()] || d.HasFamily() || p.RunsBackward() || p.NeedsData() || p.fixesTime() {
 		return false
 	}
 	_, conditioned := p.Spec.Conditions.Get(domain.Initial)
 	return len(p.handed()) > 0 && (conditioned || len(p.Spec.Transform) > 0)
+}
+
+// fixesTime tells whether a point has a time of its own.
+func (p *Problem) fixesTime() bool {
+	return slices.ContainsFunc(p.Spec.Points.Keys(), func(name string) bool { return p.Domain.Fixed(name)[p.Domain.Space()] })
 }
 
 // handed lists the derivatives of a Handover.
@@ -52,17 +57,17 @@ func (e *Evaluator) Handover(piece Piece) (*Handover, error) {
 		return nil, err
 	}
 	h := &Handover{derivatives: e.problem.handed()}
-	c, err := l.compiledAs("handover", func() (*graph.Program, []string, error) {
+	c, err := l.compiledAs("handover", func() (c Compiled, err error) {
 		var nodes []*graph.Node
 		for _, d := range h.derivatives {
-			nodes = append(nodes, l.system.derivative(d))
+			nodes = append(nodes, l.system.derivative(l.system.outputs[d.Unknown], d))
 		}
-		program, err := l.Values.compile(l.Graph, nil, nodes, nil)
-		return program, nil, err
+		c.Program, err = l.Values.compile(l.Graph, nil, nodes, nil)
+		return c, err
 	})
 	h.values = func(x [][]float64) [][]float64 {
 		_, _ = e.load(piece.Tensors) // another piece may have taken the model; this one has loaded before
-		return Evaluate(l.executor, c.program, l.weights, x)
+		return Evaluate(l.executor, c.Program, l.weights, x)
 	}
 	return h, err
 }
@@ -82,12 +87,11 @@ func (p *Problem) Window(start, end float64, parameters []float64, before *Hando
 		spec.Conditions = slices.Clone(spec.Conditions)
 		spec.Conditions.Set(domain.Initial, []input.Text{{}})
 	}
-	return newProblem(spec, nil, before)
+	return newProblem(spec, p.tables, nil, before)
 }
 
-// derivative returns one of the outputs' derivatives.
-func (s *system) derivative(d Derivative) *graph.Node {
-	node := s.outputs[d.Unknown]
+// derivative returns that of a node with the orders of d.
+func (s *system) derivative(node *graph.Node, d Derivative) *graph.Node {
 	for c, order := range d.Orders {
 		for range order {
 			node = node.Derivative(s.x[c])
@@ -100,7 +104,7 @@ func (s *system) derivative(d Derivative) *graph.Node {
 func (s *system) handedBlock(place *Place) *Block {
 	b, time := &Block{Place: place, inputs: slices.Clone(s.x)}, s.Domain.Space()
 	for _, d := range place.handover.derivatives {
-		own, value := s.derivative(d), s.graph.Input("handed on", 1)
+		own, value := s.derivative(s.outputs[d.Unknown], d), s.graph.Input("handed on", 1)
 		name := strings.TrimSuffix(s.Unknowns[d.Unknown]+"_"+strings.Repeat(s.Domain.Names[time], d.Orders[time]), "_")
 		b.inputs = append(b.inputs, value)
 		b.Terms = append(b.Terms, Term{

@@ -62,3 +62,22 @@ func TestOutsideTheMeshASplineRepeatsOrStays(t *testing.T) {
 		t.Errorf("at NaN it is %g", got)
 	}
 }
+
+func TestInterpolationKeepsPolynomialsOfItsDegree(t *testing.T) {
+	f := func(x, y float64) float64 { return x*x*x*y*y - x + y }
+	ys := []float64{0, 0.5, 2}
+	var values []float64
+	for _, x := range edges {
+		for _, y := range ys {
+			values = append(values, f(x, y))
+		}
+	}
+	for _, degree := range []int{3, 5} {
+		s, err := spline.Interpolate([][]float64{edges, ys}, values, degree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		graphtest.Close(t, "the value", at(&s, []int{0, 0}, 0.55, 1.3), []float64{f(0.55, 1.3)}, 1e-10)
+		graphtest.Close(t, "a derivative", at(&s, []int{2, 1}, -0.95, 0.2), []float64{12 * -0.95 * 0.2}, 1e-8)
+	}
+}

@@ -22,6 +22,25 @@ func main() {
 	write("hard/kuramoto-sivashinsky.csv", span(100, 0.03, 6.25), span(10, 0.1, 1), kuramotoSivashinsky.solve())
 	writeLorenz()
 	writeNoisyField()
+	writeSoil()
+	writeWaveSpeed()
+}
+
+func writeSoil() {
+	var rows [][]float64
+	for _, hour := range span(49, 0, 48) {
+		rows = append(rows, []float64{round(hour, 0), round(15+8*math.Sin(math.Pi*hour/12)+2*math.Sin(hour/3), 1)})
+	}
+	save("examples/soil.csv", []string{"hour", "temperature"}, rows)
+}
+
+func writeWaveSpeed() {
+	const noise = 0.001
+	rng, turns := rand.New(rand.NewPCG(2, 0)), math.Pi/math.Ln2
+	write("examples/wave-speed.csv", span(19, 0.05, 0.95), span(20, 0.1, 2), func(x, t float64) float64 {
+		u := math.Sqrt(1+x) * math.Sin(turns*math.Log(1+x)) * math.Cos(math.Hypot(0.5, turns)*t/1.5)
+		return round(u+noise*rng.NormFloat64(), 5)
+	})
 }
 
 func writeLorenz() {

@@ -51,10 +51,13 @@ func inputsOf(c *config.Config) (inputs, error) {
 		}
 	}
 	in.config.Sweep = config.Sweep{}
-	for name, path := range map[string]*input.Text{
-		"observations.csv": &in.config.Problem.Observations,
-		"reference.csv":    &in.config.Problem.Reference,
-	} {
+	problem := &in.config.Problem
+	copies := map[string]*input.Text{"observations.csv": &problem.Observations, "reference.csv": &problem.Reference}
+	problem.Tables = slices.Clone(problem.Tables)
+	for i := range problem.Tables {
+		copies[fmt.Sprintf("tables.%d.csv", i)] = &problem.Tables[i].Value
+	}
+	for name, path := range copies {
 		if path.Value == "" {
 			continue
 		}

@@ -18,32 +18,34 @@ const (
 
 // Result is result.json.
 type Result struct {
-	Format        int                `json:"format"`
-	Name          string             `json:"name"` // of the config
-	Status        Status             `json:"status"`
-	Reasons       []string           `json:"reasons,omitempty"` // why it failed or is unreliable
-	Notes         []string           `json:"notes,omitempty"`   // on what the problem leaves free
-	Automatic     bool               `json:"automatic"`         // or else a recipe
-	Sampler       string             `json:"sampler"`
-	Seed          int                `json:"seed"`
-	Steps         int                `json:"steps"`
-	Seconds       float64            `json:"seconds"`
-	Work          float64            `json:"work"`                 // in units, of which an effort of 1 allows 15
-	Evaluations   int                `json:"evaluations"`          // points at which the residual was computed
-	Estimate      *float64           `json:"estimate,omitempty"`   // the largest of the estimates; nil unless the run has finished
-	Estimates     map[string]float64 `json:"estimates,omitempty"`  // by unknown: the estimated error over its variation
-	Correction    float64            `json:"correction,omitempty"` // its size, measured as an estimate is: about the error of the network alone
-	Converged     bool               `json:"converged"`            // the estimate is within the tolerance
-	Windows       *Windows           `json:"windows,omitempty"`    // nil unless the time was solved in windows
-	Errors        *Errors            `json:"errors,omitempty"`     // those of the first measure; nil if no truth is known
-	Measures      []Measure          `json:"measures,omitempty"`
-	Residuals     []Residual         `json:"residuals,omitempty"`
-	Parameters    map[string]float64 `json:"parameters"`
-	Uncertainties map[string]float64 `json:"uncertainties,omitzero"` // the standard error of each parameter
-	Noise         map[string]float64 `json:"noise,omitempty"`        // the standard deviation of each unknown's observations
-	Stops         []string           `json:"stops,omitempty"`        // why each optimizer ended
-	Version       string             `json:"version"`
-	Kernels       string             `json:"kernels"`
+	Format         int                `json:"format"`
+	Name           string             `json:"name"` // of the config
+	Status         Status             `json:"status"`
+	Reasons        []string           `json:"reasons,omitempty"` // why it failed or is unreliable
+	Notes          []string           `json:"notes,omitempty"`   // on what the problem leaves free
+	Automatic      bool               `json:"automatic"`         // or else a recipe
+	Sampler        string             `json:"sampler"`
+	Seed           int                `json:"seed"`
+	Steps          int                `json:"steps"`
+	Seconds        float64            `json:"seconds"`
+	Work           float64            `json:"work"`                 // in units, of which an effort of 1 allows 15
+	Evaluations    int                `json:"evaluations"`          // points at which the residual was computed
+	Estimate       *float64           `json:"estimate,omitempty"`   // the largest of the estimates; nil unless the run has finished
+	Estimates      map[string]float64 `json:"estimates,omitempty"`  // by unknown: the estimated error over its variation
+	Correction     float64            `json:"correction,omitempty"` // its size, measured as an estimate is: about the error of the network alone
+	Converged      bool               `json:"converged"`            // the estimate is within the tolerance
+	Windows        *Windows           `json:"windows,omitempty"`    // nil unless the time was solved in windows
+	Errors         *Errors            `json:"errors,omitempty"`     // those of the first measure; nil if no truth is known
+	Measures       []Measure          `json:"measures,omitempty"`
+	Residuals      []Residual         `json:"residuals,omitempty"`
+	Parameters     map[string]float64 `json:"parameters"`
+	Uncertainties  map[string]float64 `json:"uncertainties,omitzero"` // the standard error of each parameter
+	Quantities     map[string]float64 `json:"quantities,omitempty"`
+	QuantityErrors map[string]float64 `json:"quantity_errors,omitempty"` // the estimated error of each
+	Noise          map[string]float64 `json:"noise,omitempty"`           // the standard deviation of each unknown's observations
+	Stops          []string           `json:"stops,omitempty"`           // why each optimizer ended
+	Version        string             `json:"version"`
+	Kernels        string             `json:"kernels"`
 }
 
 // The parts of a Result that training supplies.

@@ -51,7 +51,7 @@ func (r Result) withNumbers(f func(float64) float64) Result {
 	if r.Estimate != nil {
 		r.Estimate = new(f(*r.Estimate))
 	}
-	for _, named := range []*map[string]float64{&r.Estimates, &r.Parameters, &r.Uncertainties, &r.Noise} {
+	for _, named := range []*map[string]float64{&r.Estimates, &r.Parameters, &r.Uncertainties, &r.Noise, &r.Quantities, &r.QuantityErrors} {
 		*named = maps.Clone(*named)
 		for name, v := range *named {
 			(*named)[name] = f(v)

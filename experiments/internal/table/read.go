@@ -51,6 +51,39 @@ func Parse(path string, data []byte, required, optional []string) (Table, error)
 	return parse(path, text, required, optional)
 }
 
+// ParseAll is Parse for every column, whatever its name. The header is the last line above the numbers.
+func ParseAll(path string, data []byte) (Table, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return Table{}, input.Errorf(path, "%v", err)
+	}
+	var header []byte
+	commentedHeader := false
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		plain, commented := uncomment(line)
+		numbers, words := countNumbers(plain)
+		switch {
+		case words == 0:
+		case numbers == words && !commented:
+			return parse(path, text, namesAbove(header, plain), nil)
+		case header == nil || commentedHeader || !commented:
+			header, commentedHeader = plain, commented
+		}
+	}
+	return Table{}, input.Errorf(path, "there is no row of numbers")
+}
+
+// namesAbove splits a header so that it has as many cells as a row. Failing that, it returns names for a message.
+func namesAbove(header, row []byte) []string {
+	for _, separator := range separators {
+		names, cells := split(header, separator), split(row, separator)
+		if n := filled(names); n > 1 && n == filled(cells) {
+			return names[:n]
+		}
+	}
+	return []string{"x", "value"}
+}
+
 func load(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
