@@ -31,10 +31,15 @@ type Account struct {
 	Residuals     []Residual
 }
 
-// Moments holds, by unknown, the size of a solution and of its whole error.
+// Moments holds, by shown unknown, the size of a solution and of its whole error.
 type Moments struct {
 	Means, Variances, SquaredErrors []float64
 	Yardsticks                      []float64 // against which those errors are measured
+}
+
+func (m *Moments) add(mean, variation, squaredError, yardstick float64) {
+	m.Means, m.Variances = append(m.Means, mean), append(m.Variances, variation*variation)
+	m.SquaredErrors, m.Yardsticks = append(m.SquaredErrors, squaredError), append(m.Yardsticks, yardstick)
 }
 
 // Account draws up that of a solution on a window, from its estimate.

@@ -74,13 +74,13 @@ func (w Windows) responses(in [][]float64, units []float64) (all [][][]float64, 
 	const step = 1e-7 // of a unit; only a transform makes this a difference
 	p := w.Problem
 	x := in[:p.Domain.Dim()]
-	base, _, err := w.Evaluator.Formulas(w.improved(nil), x, p.Unknowns...)
+	base, _, err := w.Evaluator.Formulas(w.improved(nil), x, p.Shown...)
 	all = append(all, base)
 	for i := 0; i < len(units) && err == nil; i++ {
 		steps := make([]float64, len(units))
 		steps[i] = step * units[i]
 		var moved [][]float64
-		moved, _, err = w.Evaluator.Formulas(w.improved(steps), x, p.Unknowns...)
+		moved, _, err = w.Evaluator.Formulas(w.improved(steps), x, p.Shown...)
 		for j := range moved {
 			floats.Sub(moved[j], base[j])
 			floats.Scale(1/steps[i], moved[j])

@@ -158,7 +158,7 @@ func (a *automatic) correct() (next func() error, err error) {
 	a.attempt.reached, a.attempt.newton = mark{estimate.Reducible, a.work}, false
 	a.note(estimate)
 	if why := a.reasonToRest(estimate); why != "" {
-		a.endStage(fmt.Sprintf("its estimate of %.1e is corrected on %d splines, and %s", a.attempt.network.value, len(a.Trainer.Model.Correction[0].Coefficients), why))
+		a.endStage(fmt.Sprintf("the network is corrected on %d splines, and %s", len(a.Trainer.Model.Correction[0].Coefficients), why))
 		return nil, a.end()
 	}
 	if a.attempt.fruitless < patience && estimate.Reducible < 1 && estimate.Correction != nil && a.affordsRicher() {

@@ -1,12 +1,9 @@
 package solve
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/graph/state"
@@ -46,9 +43,10 @@ type slot struct {
 	patience          int
 }
 
-func (m *march) first() float64 { d := m.whole.Problem.Domain; return d.Min[d.Dim()-1] }
+// first and last return the ends of time, which is the last coordinate of a problem that marches.
+func (m *march) first() float64 { return m.whole.Problem.Domain.Min[m.whole.Problem.Domain.Dim()-1] }
 
-func (m *march) last() float64 { d := m.whole.Problem.Domain; return d.Max[d.Dim()-1] }
+func (m *march) last() float64 { return m.whole.Problem.Domain.Max[m.whole.Problem.Domain.Dim()-1] }
 
 func (m *march) reach() float64 { return m.solved.reach(m.first()) }
 
@@ -99,9 +97,10 @@ func (m *march) counterpart() *window {
 // open starts the next window, of about that length.
 func (m *march) open(length float64) error {
 	const reserve, finest = 0.5, 1e-13
+	const stretch = 0.2 // of a window, which the others take up rather than leave it over
 	start := m.reach()
 	left := m.last() - start
-	end := start + left/math.Ceil(left/length-0.2)
+	end := start + left/math.Ceil(left/length-stretch)
 	if old := m.counterpart(); old != nil {
 		end = old.End
 	}
@@ -243,109 +242,6 @@ func (m *march) accept(estimate *evaluate.Estimate) error {
 		return m.end("the effort is spent")
 	}
 	return m.open(length)
-}
-
-// refit starts the pass anew with other parameters, and tells so, if the observations so far
-// ask for a change that later windows could not make up for, or that matters in the end.
-func (m *march) refit() (bool, error) {
-	const mostRefits, noticeable, largest, besideNoise = 60, 0.02, 0.3, 0.1
-	if len(m.parameters) == 0 || m.refits >= mostRefits || m.spentAll() {
-		return false, nil
-	}
-	r, err := m.evaluated(m.solved).Regress()
-	if r == nil {
-		return false, err
-	}
-	least := max(noticeable, r.Open)
-	if m.reach() == m.last() {
-		least = max(m.whole.Tolerance/2, besideNoise*r.Open, m.solved.accounts().Largest())
-	}
-	if !(r.Change > least) {
-		return false, nil
-	}
-	floats.AddScaled(m.parameters, min(1, largest/r.Change), r.Steps)
-	if m.counterpart() != nil {
-		m.solved = append(m.solved, m.guesses[len(m.solved):]...)
-	}
-	m.guesses, m.solved, m.demand = m.solved, nil, min(m.demand, 1)
-	m.refits++
-	return true, nil
-}
-
-// endPass keeps the better of two passes, and starts another if the last has helped and there is effort for it.
-func (m *march) endPass() error {
-	const helped = 0.5
-	reached, before := m.solved.accounts().Largest(), math.Inf(1)
-	m.log = append(m.log, fmt.Sprintf("%d windows of time reached an estimate of %.1e at step %d", len(m.solved), reached, m.Trainer.Steps))
-	if m.complete != nil {
-		before = m.complete.accounts().Largest()
-	}
-	if !(reached > before) || len(m.parameters) > 0 {
-		m.complete = m.solved
-	}
-	m.solved = nil
-	if reached > helped*before && reached > m.whole.Tolerance && reached < 1 {
-		return m.end("another pass would not help")
-	}
-	return m.repeat()
-}
-
-// repeat starts another pass, if the tolerance is not met and there is effort left.
-func (m *march) repeat() error {
-	const margin, leastShare = 3, 0.25
-	reached := m.complete.accounts().Largest()
-	switch {
-	case reached <= m.whole.Tolerance:
-		return m.end("their errors add up to no more than the tolerance")
-	case m.effortLeft() < leastShare*m.whole.Effort:
-		return m.end("too little effort is left for another pass")
-	}
-	m.guesses, m.demand = m.complete, margin*min(reached, 1e6)/m.whole.Tolerance
-	return m.open(m.last() - m.first())
-}
-
-func (m *march) end(why string) error {
-	m.ended = true
-	windows := m.furthest()
-	if windows == nil {
-		m.log = append(m.log, "no window of time was solved: "+why)
-		return nil
-	}
-	m.log = append(m.log, fmt.Sprintf("the windows ended at %g: %s", windows.reach(m.first()), why))
-	measured, err := m.Measure()
-	m.Monitor.Amend(measured, windows.accounts().Largest())
-	m.present = slot{} // the last piece is among the windows now, and an idle one takes its place
-	return errors.Join(err, m.assign())
-}
-
-// furthest returns the windows that hold the solution, or nil if none do.
-func (m *march) furthest() windows {
-	if m.complete != nil {
-		return m.complete
-	}
-	return m.solved
-}
-
-// reopen goes on with a run that has ended, if it has more effort or a smaller tolerance than before.
-func (m *march) reopen() error {
-	more := m.whole.Effort > m.granted.effort || m.whole.Tolerance < m.granted.tolerance
-	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
-	switch {
-	case !m.present.inWindow && m.furthest() == nil:
-		err := m.plan.reopen()
-		m.ended = m.ended && m.finished
-		return err
-	case !m.ended || !more || m.spentAll():
-		return nil
-	}
-	m.ended, m.failures = false, 0
-	if m.complete != nil && len(m.solved) == 0 {
-		return m.repeat()
-	}
-	if k := len(m.solved); k > 0 {
-		return m.open(m.reach() - m.solved[:k-1].reach(m.first()))
-	}
-	return m.open(m.present.end - m.first())
 }
 
 func (m *march) progress(p *Progress) {

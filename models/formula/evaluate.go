@@ -28,15 +28,15 @@ func less(a, b node) node { return a.Below(b, a.Graph().Const(1), a.Graph().Cons
 func not(a node) node { return a.Neg().Shift(1) }
 
 func binary(operator string, a, b value) (value, error) {
-	switch real, complex := operators[operator], complexOperators[operator]; {
-	case real == nil:
+	switch onReals, onPairs := operators[operator], complexOperators[operator]; {
+	case onReals == nil:
 		return value{}, fmt.Errorf("%s has no meaning in a formula", operator)
 	case !a.isComplex() && !b.isComplex():
-		return combine(a, b, real)
-	case complex == nil:
+		return combine(a, b, onReals)
+	case onPairs == nil:
 		return value{}, errComplex
 	default:
-		return combineComplex(a, b, complex)
+		return combineComplex(a, b, onPairs)
 	}
 }
 

@@ -83,13 +83,13 @@ func (s *Scope) SetCoordinate(name string, n *graph.Node) { s.Set(name, n); s.co
 func (s *Scope) SetTable(name string, t Table) { s.tables[name] = t }
 
 // SetFrom names the value that a formula has in another scope. It must be a scalar, and real unless it may be complex.
-func (s *Scope) SetFrom(name string, other *Scope, text input.Text, complex bool) error {
+func (s *Scope) SetFrom(name string, other *Scope, text input.Text, mayBeComplex bool) error {
 	v, err := other.formula(text.Value)
 	switch {
 	case err != nil:
 	case len(v.nodes) != 1:
 		err = fmt.Errorf("this is a vector of %d components, where one value is needed", len(v.nodes))
-	case complex:
+	case mayBeComplex:
 		s.SetComplex(name, v.nodes[0], v.im().nodes[0])
 	case v.isComplex():
 		err = errComplex
@@ -165,95 +165,6 @@ func (s *Scope) Number(text input.Text) (float64, error) {
 		return 0, locate(text, errors.New("this must be a constant"))
 	}
 	return n.Number, nil
-}
-
-// Equation is one scalar equation.
-type Equation struct {
-	Residual *graph.Node   // the left side less the right
-	Parts    []*graph.Node // the terms of both sides, each up to its sign
-	Label    string        // tells it from the others of a vector or a complex equation
-}
-
-// Equations reads "left = right", which gives several if it is between vectors.
-// Exact supplies the scope of a manufactured right side.
-func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equation, error) {
-	left, right, found := cutEquation(text.Value)
-	if !found {
-		return nil, locate(text, errors.New("an equation needs an = sign"))
-	}
-	sides, scopes := []string{left, right}, []*Scope{s, s}
-	if strings.TrimSpace(right) == Manufactured {
-		e, err := exact()
-		if err != nil {
-			return nil, locate(text, err)
-		}
-		sides[1], scopes[1] = left, e
-	}
-	var wholes, parts []value
-	for i, side := range sides {
-		tree, err := parse(side)
-		if err != nil {
-			return nil, locate(text, err)
-		}
-		values, err := scopes[i].each(append([]ast.Node{tree}, addends(tree)...))
-		if err != nil {
-			return nil, locate(text, err)
-		}
-		wholes, parts = append(wholes, values[0]), append(parts, values[1:]...)
-	}
-	residual, err := binary("-", wholes[0], wholes[1])
-	var equations []Equation
-	for k, label := range residual.labels("%d", " ") {
-		side := map[bool]func(value) value{false: value.re, true: value.im}[k >= len(residual.nodes)]
-		i := k % len(residual.nodes)
-		e := Equation{Residual: side(residual).component(i), Label: strings.TrimSpace(label)}
-		for _, p := range parts {
-			e.Parts = append(e.Parts, side(p).component(i))
-		}
-		if k < len(residual.nodes) && !residual.isComplex() || !e.Residual.Is(0) {
-			equations = append(equations, e)
-		}
-	}
-	return equations, locate(text, err)
-}
-
-// Slope is the Text of the normal derivative that a Laplacian keeps continuous.
-const Slope = "the slope"
-
-// Continuous is something that an equation differentiates across a border, and so must not jump there.
-type Continuous struct {
-	*graph.Node
-	Text string
-}
-
-// ContinuousIn lists that for some equations: the normal part of a divergence's field, and the operand of any other derivative in space.
-func (s *Scope) ContinuousIn(equations []input.Text) (all []Continuous, err error) {
-	fresh := *s // which works out the definitions again
-	fresh.values, fresh.continuous = maps.Clone(s.values), &all
-	for name := range s.definitions {
-		delete(fresh.values, name)
-	}
-	for _, text := range equations {
-		left, right, _ := cutEquation(text.Value)
-		for _, side := range []string{left, right} {
-			if strings.TrimSpace(side) == Manufactured {
-				continue
-			}
-			if _, err := fresh.formula(side); err != nil {
-				return nil, locate(text, err)
-			}
-		}
-	}
-	return all, nil
-}
-
-// mustNotJump notes a value, if ContinuousIn is at work.
-func (s *Scope) mustNotJump(v value, text string) {
-	for _, n := range slices.Concat(v.nodes, v.imaginary) {
-		if s.continuous != nil {
-			*s.continuous = append(*s.continuous, Continuous{n, text})
-		}
-	}
 }
 
 // locate ties an error to a formula, unless it belongs to a definition that the formula uses.

@@ -80,7 +80,7 @@ func (p *Problem) Surface(name string) (*domain.Surface, error) {
 // localizeNext makes one more of the nonlocal values in the terms local, and tells whether there was one.
 func (p *Problem) localizeNext() (bool, error) {
 	s := p.symbolic
-	for _, b := range s.blocks { // the constraints come last, and may give a value
+	for _, b := range s.blocks {
 		for _, t := range b.Terms {
 			if i := slices.IndexFunc(s.pending, func(n pending) bool { return t.Residual.Uses(n.node) }); i >= 0 {
 				return true, p.localize(s.pending[i], t.Text)
