@@ -54,6 +54,16 @@ func List() []Entry {
 	return entries
 }
 
+// ListStudies returns the studies.
+func ListStudies() (entries []Entry) {
+	files, _ := Files.ReadDir(Studies) // reading embedded files cannot fail
+	for _, file := range files {
+		text, _ := Files.ReadFile(Studies + "/" + file.Name())
+		entries = append(entries, Entry{strings.TrimSuffix(file.Name(), Extension), firstComment(string(text))})
+	}
+	return entries
+}
+
 // Names returns the names of the entries of List.
 func Names() []string {
 	var names []string

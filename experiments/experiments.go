@@ -12,6 +12,7 @@ import (
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/evaluate"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/stored"
 	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/experiments/solve"
 	"github.com/aas-pinn/aas/graph"
@@ -37,6 +38,8 @@ type Options struct {
 type (
 	// Result is what result.json holds.
 	Result = rundir.Result
+	// Solution is a stored run's solution, with the methods Predict, PredictGrid, PredictOn and ExportONNX. Close it when done.
+	Solution = stored.Solution
 	// Table is named columns of numbers.
 	Table = table.Table
 	// Progress is how far a run has come.
@@ -49,6 +52,7 @@ const (
 	Unreliable  = rundir.Unreliable
 	Failed      = rundir.Failed
 	Interrupted = rundir.Interrupted
+	Running     = rundir.Running
 )
 
 // start returns the machine and the backend. The caller closes the machine.
@@ -71,6 +75,23 @@ func (o Options) notify(message string) {
 	if o.Notify != nil && message != "" {
 		o.Notify(message)
 	}
+}
+
+// MaxPredicted limits the numbers, coordinates included, in the table of one grid.
+const MaxPredicted = stored.MaxPredicted
+
+// Load reads the solution that a run directory holds, also while the run goes on. It needs only the
+// problem's formulas and the weights: no data file, sampler, weighting or optimizer, and no check.
+func Load(dir string, o Options) (*Solution, error) {
+	run, err := rundir.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	m, backend, err := o.start()
+	if err != nil {
+		return nil, err
+	}
+	return stored.Load(run, m, backend)
 }
 
 // Version returns the version of this module, as the Go tool stamped it.
@@ -103,11 +124,11 @@ func open(c *config.Config, o Options) (s *session, err error) {
 		return nil, err
 	}
 	s.config, s.task.Options, s.task.Automatic = c, c.Options, c.Automatic()
-	if s.task.Problem, err = pde.New(c.Problem, files(c, true)); err != nil {
+	if s.task.Problem, err = pde.New(c.Problem, stored.Files(c, true)); err != nil {
 		return nil, err
 	}
 	if c.Problem.Reference.Value != "" {
-		if s.task.Reference, err = readValues(c, c.Problem.Reference, s.task.Problem); err != nil {
+		if s.task.Reference, err = stored.ReadValues(c, c.Problem.Reference, s.task.Problem); err != nil {
 			return nil, err
 		}
 	}

@@ -37,11 +37,11 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result R
 		return result, err
 	}
 	defer s.close()
-	stored, err := rundir.Check(dir, s.config)
+	held, err := rundir.Check(dir, s.config)
 	if err != nil {
 		return result, err
 	}
-	if run, err := rundir.Read(dir); err == nil && stored == rundir.Same && run.Result.Status.Finished() {
+	if run, err := rundir.Read(dir); err == nil && held == rundir.Same && run.Result.Status.Finished() {
 		o.notify(dir + " is already finished")
 		if _, err := os.Stat(filepath.Join(dir, "figures")); err == nil || o.NoFigures {
 			return run.Result, nil
@@ -51,7 +51,7 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result R
 	// A new run is checked before its directory is made, so that a wrong config leaves
 	// nothing behind. A stored one is not, so that no stricter check can lock it.
 	var solver *solve.Solver
-	if stored == rundir.Absent {
+	if held == rundir.Absent {
 		if solver, err = s.checkedSolver(); err != nil {
 			return result, err
 		}
@@ -101,7 +101,7 @@ type running struct {
 func (r running) train(ctx context.Context) (Result, error) {
 	const trainingPerSaving = 20 // so that a large checkpoint is saved less often
 	s, o := r.solver, r.options
-	saveAt, shown := time.Now().Add(checkpointEvery), time.Time{}
+	saveAt, shown := time.Time{}, time.Time{}
 	for !s.Done() && ctx.Err() == nil {
 		if failure := s.Step(); failure != nil {
 			result, err := r.save(Failed, failure)
@@ -112,9 +112,12 @@ func (r running) train(ctx context.Context) (Result, error) {
 			o.Progress(s.Progress())
 			shown = now
 		}
-		if now.After(saveAt) {
-			if err := errors.Join(r.dir.SaveCheckpoint(state.Peek(s)), r.dir.SaveMetrics(s.Monitor.Metrics)); err != nil {
+		if now.After(saveAt) && !s.Done() {
+			if err := r.dir.SaveCheckpoint(state.Peek(s)); err != nil {
 				return Result{}, err
+			}
+			if result, err := r.save(Running, nil); err != nil {
+				return result, err
 			}
 			saveAt = time.Now().Add(max(checkpointEvery, trainingPerSaving*time.Since(now)))
 		}
@@ -153,6 +156,9 @@ func (r running) save(status rundir.Status, failure error) (Result, error) {
 	if err := r.saveFields(verdict.Estimate); err != nil {
 		return result, err
 	}
+	if err := r.dir.DropPrevious(); err != nil {
+		return result, err
+	}
 	if !r.options.NoFigures {
 		err = report.Figures(&rundir.Run{Path: r.dir.Path, Result: result}, "png")
 	}
@@ -164,7 +170,7 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 	progress := r.solver.Progress()
 	result = Result{
 		Format: rundir.Format, Name: r.dir.Name, Status: status, Automatic: r.task.Automatic, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
-		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops,
+		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops, Stages: progress.Stages,
 		Parameters: byName(r.task.Problem.Spec.Parameters.Keys(), r.solver.Parameters()), Version: Version(), Kernels: r.machine.Kernels(),
 	}
 	result.Measures, err = r.solver.Measure()

@@ -6,23 +6,24 @@ import (
 	"image/color"
 	"image/gif"
 	"io"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Animate writes a looping GIF with one Scatter or Histogram to a frame.
+// Animate writes a looping GIF with one panel to a frame. It is for screens, and has half the dots of a print.
 func Animate(w io.Writer, panels []Panel) error {
-	const dpi, delay, lastDelay = 180, 30, 200 // delays in hundredths of a second
+	const duration, leastDelay, mostDelay, lastDelay = 400, 8, 30, 150 // in hundredths of a second
 	if len(panels) == 0 {
 		return errors.New("plots: an animation needs a frame")
 	}
-	colours := append(shades(color.NRGBA{A: 255}), shades(Style(0).tint(255))...)
+	cell := newLayout(framesOf(panels))
+	colours := animationPalette(cell.frames[0].bar)
 	nearest := map[color.RGBA]uint8{}
-	cell := newLayout(panels)
 	var movie gif.GIF
 	for i, panel := range panels {
-		picture := rasterize(cell.size, dpi, func(c draw.Canvas) { cell.draw(c, panel, cell.frames[i], vg.Point{}) })
+		picture := rasterize(cell.size, dpi/2, func(c draw.Canvas) { cell.draw(c, panel, cell.frames[i], vg.Point{}) })
 		still := image.NewPaletted(picture.Rect, colours)
 		for k := range still.Pix {
 			pixel := picture.Pix[4*k:]
@@ -34,10 +35,19 @@ func Animate(w io.Writer, panels []Panel) error {
 			}
 			still.Pix[k] = index
 		}
-		movie.Image, movie.Delay = append(movie.Image, still), append(movie.Delay, delay)
+		movie.Image = append(movie.Image, still)
+		movie.Delay = append(movie.Delay, min(max(duration/len(panels), leastDelay), mostDelay))
 	}
 	movie.Delay[len(panels)-1] = lastDelay
 	return gif.EncodeAll(w, &movie)
+}
+
+func animationPalette(bar *colourBar) color.Palette {
+	colours := slices.Concat(shades(color.NRGBA{A: 255}), shades(Style(0).tint(255)), shades(Style(1).tint(255)))
+	for i := 0; bar != nil && i < shadeCount; i += 2 {
+		colours = append(colours, bar.colours[i])
+	}
+	return colours
 }
 
 // shades returns 16 colours from white to ink.

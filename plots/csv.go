@@ -45,7 +45,7 @@ func writeData(w io.Writer, panels []Panel) error {
 		record[0], record[1] = input.Cell(b.panel), input.Cell(b.series)
 		for row := range b.columns[0] {
 			for k, column := range b.columns {
-				record[places[i][k]] = strconv.FormatFloat(column[row], 'g', 9, 64)
+				record[places[i][k]] = strconv.FormatFloat(column[row], 'g', 7, 64)
 			}
 			if err := out.Write(record); err != nil {
 				return err

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"image/color"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -12,12 +13,27 @@ type Curves struct {
 	Title  string
 	X, Y   Axis
 	Series []Series
+	Spans  []Span
+}
+
+// Span is a named stretch of the x axis, such as a stage of training.
+type Span struct {
+	Label string
+	Range
 }
 
 // Axis is an axis of Curves. Log has no effect if no value is positive.
 type Axis struct {
 	Label string
 	Log   bool
+	Range Range // beyond which the lines are cut off
+}
+
+func (a Axis) scale(padding float64, columns [][]float64) scale {
+	if a.Range != (Range{}) {
+		return fitScale(a.Log, []float64{a.Range.Min, a.Range.Max})
+	}
+	return fitScale(a.Log, columns...).padded(padding)
 }
 
 // Series is one line, with a band from Low to High unless these are nil.
@@ -25,6 +41,7 @@ type Series struct {
 	Label           string // empty keeps it out of the legend
 	Style           Style
 	X, Y, Low, High []float64
+	Marks           bool // rings in place of a line
 }
 
 func (p Curves) frame() frame {
@@ -34,12 +51,13 @@ func (p Curves) frame() frame {
 	}
 	return frame{
 		title: p.Title, xLabel: p.X.Label, yLabel: p.Y.Label, series: p.Series,
-		x: fitScale(p.X.Log, xs...).padded(0.02), y: fitScale(p.Y.Log, ys...).padded(0.04),
-		size: vg.Point{X: chartWidth, Y: chartHeight},
+		x: p.X.scale(0.02, xs), y: p.Y.scale(0.04, ys),
+		size: vg.Point{X: chartWidth, Y: chartHeight}, spanned: p.Spans != nil,
 	}
 }
 
 func (p Curves) paint(c draw.Canvas, f frame) {
+	p.paintSpans(c, f)
 	for _, t := range f.y.ticks(f.size.Y, tickSpacing) {
 		if y := c.Y(f.y.along(t.Value)); !t.IsMinor() {
 			c.StrokeLine2(gridLine, c.Min.X, y, c.Max.X, y)
@@ -51,6 +69,30 @@ func (p Curves) paint(c draw.Canvas, f frame) {
 	for _, s := range slices.Backward(p.Series) { // the first lies on top
 		s.paintLine(c, f)
 	}
+	p.nameSpans(c, f)
+}
+
+func (s Span) within(c draw.Canvas, f frame) vg.Rectangle {
+	edge := func(x float64) vg.Length { return c.X(min(max(f.x.fraction(x), 0), 1)) }
+	return vg.Rectangle{Min: vg.Point{X: edge(s.Min), Y: c.Min.Y}, Max: vg.Point{X: edge(s.Max), Y: c.Max.Y}}
+}
+
+// paintSpans shades every second one.
+func (p Curves) paintSpans(c draw.Canvas, f frame) {
+	c.SetColor(color.Gray{Y: 243})
+	for i := 1; i < len(p.Spans); i += 2 {
+		c.Fill(p.Spans[i].within(c, f).Path())
+	}
+}
+
+// nameSpans writes the labels that fit, above the panel.
+func (p Curves) nameSpans(c draw.Canvas, f frame) {
+	for _, s := range p.Spans {
+		r, width := s.within(c, f), textWidth(s.Label, exponentFont)
+		if width < r.Size().X+gap {
+			write(c, exponentFont, vg.Point{X: (r.Min.X + r.Max.X - width) / 2, Y: c.Max.Y + 2}, s.Label)
+		}
+	}
 }
 
 func (s Series) paintLine(c draw.Canvas, f frame) {
@@ -60,10 +102,15 @@ func (s Series) paintLine(c draw.Canvas, f frame) {
 		for k, i := range stretch {
 			points[k] = f.at(c, s.X[i], s.Y[i])
 		}
-		if len(points) == 1 {
-			c.DrawGlyphNoClip(draw.GlyphStyle{Color: line.Color, Radius: 1.5 * line.Width, Shape: draw.CircleGlyph{}}, points[0])
-		} else {
-			c.StrokeLines(line, points)
+		switch {
+		case s.Marks:
+			for _, point := range points {
+				c.DrawGlyph(mark, point)
+			}
+		case len(points) == 1:
+			c.DrawGlyph(draw.GlyphStyle{Color: line.Color, Radius: 1.5 * line.Width, Shape: draw.CircleGlyph{}}, points[0])
+		default:
+			c.StrokeLines(line, c.ClipLinesXY(points)...)
 		}
 	}
 }
@@ -81,7 +128,7 @@ func (s Series) paintBand(c draw.Canvas, f frame) {
 			}
 			edge = append(edge, low)
 		}
-		c.FillPolygon(s.Style.tint(45), edge)
+		c.FillPolygon(s.Style.tint(45), c.ClipPolygonXY(edge))
 	}
 }
 

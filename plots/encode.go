@@ -1,10 +1,15 @@
 package plots
 
 import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
 	"io"
+	"math"
+	"slices"
 
 	xdraw "golang.org/x/image/draw"
 	"golang.org/x/image/font/sfnt"
@@ -16,13 +21,14 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 )
 
-const pngDPI = 220
+const dpi = 300
+
+// dots returns those of a print along some length.
+func dots(length vg.Length) int { return max(2, int(math.Ceil(length.Dots(dpi)))) }
 
 // encoders write what paint draws on a page of that size.
 var encoders = map[string]func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error{
-	"png": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
-		return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, rasterize(size, pngDPI, paint))
-	},
+	"png": writePNG,
 	"pdf": func(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
 		page := vgpdf.New(size.X, size.Y)
 		paint(draw.NewCanvas(outlinedText{pdfPage{page}}, size.X, size.Y))
@@ -32,20 +38,49 @@ var encoders = map[string]func(w io.Writer, size vg.Point, paint func(draw.Canva
 	"svg": writeSVG,
 }
 
+// writePNG adds the chunk pHYs after the header, from which a document takes the picture's size.
+func writePNG(w io.Writer, size vg.Point, paint func(draw.Canvas)) error {
+	const headerEnd, dotsPerMetre, unitMetre = 33, dpi * 10000 / 254, 1
+	var picture bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, rasterize(size, dpi, paint)); err != nil {
+		return err
+	}
+	word := func(n uint32) []byte { return binary.BigEndian.AppendUint32(nil, n) }
+	content := slices.Concat(word(dotsPerMetre), word(dotsPerMetre), []byte{unitMetre})
+	named := append([]byte("pHYs"), content...)
+	chunk := slices.Concat(word(uint32(len(content))), named, word(crc32.ChecksumIEEE(named)))
+	_, err := w.Write(slices.Insert(picture.Bytes(), headerEnd, chunk...))
+	return err
+}
+
 func rasterize(size vg.Point, dpi int, paint func(draw.Canvas)) *image.RGBA {
 	page := vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(dpi))
 	paint(draw.NewCanvas(outlinedText{rasterPage{page}}, size.X, size.Y))
 	return page.Image().(*image.RGBA)
 }
 
-// rasterPage scales images several times faster than vgimg's general transform.
+// rasterPage places images several times faster than vgimg's general transform.
 type rasterPage struct{ *vgimg.Canvas }
 
 func (c rasterPage) DrawImage(r vg.Rectangle, img image.Image) {
 	pixels := func(l vg.Length) int { return int(l.Dots(c.DPI()) + 0.5) }
 	height := c.Image().Bounds().Dy()
 	place := image.Rect(pixels(r.Min.X), height-pixels(r.Max.Y), pixels(r.Max.X), height-pixels(r.Min.Y))
-	xdraw.ApproxBiLinear.Scale(c.Image(), place, img, img.Bounds(), xdraw.Over, nil)
+	xdraw.NearestNeighbor.Scale(c.Image(), place, unpacked(img), img.Bounds(), xdraw.Over, nil)
+}
+
+// unpacked looks up an image's palette, for which the scaler has no fast path.
+func unpacked(img image.Image) image.Image {
+	indexed, ok := img.(*image.Paletted)
+	if !ok {
+		return img
+	}
+	full := image.NewNRGBA(indexed.Rect)
+	for k, index := range indexed.Pix {
+		colour := indexed.Palette[index].(color.NRGBA)
+		copy(full.Pix[4*k:], []uint8{colour.R, colour.G, colour.B, colour.A})
+	}
+	return full
 }
 
 // pdfPage corrects vgpdf, which draws images upside down and darkens translucent colours.

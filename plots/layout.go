@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"math"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -22,20 +24,37 @@ type frame struct {
 	xLabel, yLabel string
 	x, y           scale
 	size           vg.Point // of the area inside the axes
+	toScale        bool
+	spanned        bool // there are labels above it
 	bar            *colourBar
 	series         []Series // for the legend
 }
 
-// planeSize keeps circles round unless the plane is very long or thin.
-func planeSize(x, y scale) vg.Point {
-	aspect := (x.Max - x.Min) / (y.Max - y.Min)
-	switch {
-	case aspect < 0.45 || aspect > 4.2:
-		return vg.Point{X: planeSide, Y: planeSide}
-	case aspect > 1.4:
-		return vg.Point{X: 1.4 * planeSide, Y: vg.Length(1.4 * planeSide / aspect)}
+func framesOf(panels []Panel) (frames []frame) {
+	for _, panel := range panels {
+		frames = append(frames, panel.frame())
 	}
-	return vg.Point{X: vg.Length(planeSide * aspect), Y: planeSide}
+	return frames
+}
+
+// stretch changes the size. A panel that is to scale keeps its shape.
+func (f *frame) stretch(wider, taller vg.Length) {
+	if f.toScale {
+		wider = min(wider, taller)
+		taller = wider
+	}
+	f.size = vg.Point{X: f.size.X * wider, Y: f.size.Y * taller}
+}
+
+// planeSize gives every plane about the same area. One that is too slender to show anything is not drawn to scale.
+func planeSize(x, y Range, toScale bool) (size vg.Point, kept bool) {
+	const slenderest, longest, tallest = 20, 3.2 * planeSide, 1.8 * planeSide
+	aspect := (x.Max - x.Min) / (y.Max - y.Min)
+	if drawable := aspect > 1.0/slenderest && aspect < slenderest; !toScale || !drawable {
+		return vg.Point{X: 1.2 * planeSide, Y: 0.9 * planeSide}, false
+	}
+	height := min(planeSide/math.Sqrt(aspect), longest/aspect, tallest)
+	return vg.Point{X: vg.Length(height * aspect), Y: vg.Length(height)}, true
 }
 
 // axes returns the axes of f and a rectangle in which they enclose exactly area.
@@ -50,7 +69,7 @@ func (f frame) axes(area vg.Rectangle) (*plot.Plot, vg.Rectangle) {
 		a.Tick.Length, a.Tick.Marker = tickLength, plot.ConstantTicks(s.ticks(length, spacing))
 	}
 	configure(&p.X, f.xLabel, f.x, f.size.X, 0)
-	configure(&p.Y, f.yLabel, f.y, f.size.Y, tickSpacing)
+	configure(&p.Y, f.yLabel, f.y, f.size.Y, min(tickSpacing, f.size.Y/4))
 	// The room for labels depends a little on the rectangle, so converge on it.
 	outer := vg.Rectangle{Min: area.Min.Sub(vg.Point{X: 40, Y: 30}), Max: area.Max}
 	for range 4 {
@@ -68,17 +87,15 @@ type layout struct {
 	size   vg.Point
 }
 
-func newLayout(panels []Panel) layout {
-	var l layout
+func newLayout(frames []frame) layout {
+	l := layout{frames: frames}
 	var reach vg.Point
-	for _, panel := range panels {
-		f := panel.frame()
-		l.frames = append(l.frames, f)
+	for _, f := range frames {
 		_, outer := f.axes(vg.Rectangle{Max: f.size})
 		if f.bar != nil {
 			outer.Max.X = f.size.X + f.bar.width(f.size.Y)
 		}
-		if f.title != "" {
+		if f.title != "" || f.spanned {
 			outer.Max.Y = f.size.Y + gap + lineHeight
 		}
 		l.origin = vg.Point{X: max(l.origin.X, gap-outer.Min.X), Y: max(l.origin.Y, gap-outer.Min.Y)}

@@ -7,10 +7,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-const (
-	sampleLength = 20
-	longestLabel = 400
-)
+const sampleLength = 20
 
 // legend lists the labelled curves below the panels, where it covers nothing.
 type legend struct {
@@ -27,7 +24,7 @@ func newLegend(frames []frame, room vg.Length) legend {
 			if s.Style == Muted {
 				s.Label = "others"
 			}
-			s.Label = shorten(s.Label, tickFont, longestLabel)
+			s.Label = shorten(s.Label, tickFont, room-sampleLength-3*gap)
 			same := func(e Series) bool { return e.Label == s.Label && e.Style == s.Style }
 			if s.Label != "" && !slices.ContainsFunc(l.entries, same) {
 				l.entries = append(l.entries, s)
@@ -56,7 +53,11 @@ func (l legend) draw(c draw.Canvas) {
 	for i, e := range l.entries {
 		x := c.Center().X - l.width/2 + l.width*vg.Length(i%l.columns)/vg.Length(l.columns) + gap
 		y := l.height() - vg.Length(i/l.columns+1)*lineHeight + 2
-		c.StrokeLine2(e.Style.line(), x, y+2.7, x+sampleLength, y+2.7)
+		if e.Marks {
+			c.DrawGlyphNoClip(mark, vg.Point{X: x + sampleLength/2, Y: y + 2.7})
+		} else {
+			c.StrokeLine2(e.Style.line(), x, y+2.7, x+sampleLength, y+2.7)
+		}
 		write(c, tickFont, vg.Point{X: x + sampleLength + gap, Y: y}, e.Label)
 	}
 }

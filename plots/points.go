@@ -1,7 +1,9 @@
 package plots
 
 import (
+	"bytes"
 	"image"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -10,22 +12,37 @@ import (
 
 // Scatter is a panel of points in a plane.
 type Scatter struct {
-	Title          string
-	XLabel, YLabel string
+	Plane
+	Colours
 	X, Y           []float64
+	Values         []float64 // that colour the points; or nil
 	XRange, YRange Range
 }
 
 func (p Scatter) frame() frame {
-	x, y := linearScale(p.XRange.orExtent(p.X)).padded(0.02), linearScale(p.YRange.orExtent(p.Y)).padded(0.02)
-	return frame{title: p.Title, xLabel: p.XLabel, yLabel: p.YLabel, x: x, y: y, size: planeSize(x, y)}
+	f := p.frameOn(linearScale(p.XRange.orExtent(p.X)).padded(0.02), linearScale(p.YRange.orExtent(p.Y)).padded(0.02))
+	if p.Values != nil {
+		f.bar = p.bar(p.Values)
+	}
+	return f
 }
 
-// paint stamps translucent dots on a raster, which stays small for any number of them.
+// paint stamps dots on a raster, which stays small for any number of them. Those without values darken where they overlap.
 func (p Scatter) paint(c draw.Canvas, f frame) {
-	const pixelsPerPoint, opacity = 4, 0.75
-	radius := pixelsPerPoint * min(max(30/math.Sqrt(float64(len(p.X))), 0.6), 1.6)
-	raster := image.NewNRGBA(image.Rect(0, 0, int(f.size.X*pixelsPerPoint), int(f.size.Y*pixelsPerPoint)))
+	const opacity, inks = 0.75, 16
+	radius := min(max(30/math.Sqrt(float64(len(p.X))), 0.6), 1.6) // in points
+	var colours color.Palette
+	for _, shade := range shades(Style(0).tint(255)) {
+		colours = append(colours, color.NRGBAModel.Convert(shade))
+	}
+	if f.bar != nil {
+		radius, colours = 2*radius, f.bar.colours
+	}
+	raster := image.NewPaletted(image.Rect(0, 0, dots(f.size.X), dots(f.size.Y)), colours)
+	if f.bar != nil {
+		raster.Pix = bytes.Repeat([]byte{blank}, len(raster.Pix))
+	}
+	radius = vg.Length(radius).Dots(dpi)
 	for k := range p.X {
 		u, v := f.x.fraction(p.X[k]), f.y.fraction(p.Y[k])
 		if inside := u >= 0 && u <= 1 && v >= 0 && v <= 1; !inside {
@@ -34,9 +51,12 @@ func (p Scatter) paint(c draw.Canvas, f frame) {
 		x, y := u*float64(raster.Rect.Dx()), (1-v)*float64(raster.Rect.Dy())
 		for j := int(y - radius - 1); j <= int(y+radius+1); j++ {
 			for i := int(x - radius - 1); i <= int(x+radius+1); i++ {
-				if cover := min(radius+0.5-math.Hypot(float64(i)+0.5-x, float64(j)+0.5-y), 1); cover > 0 {
-					alpha := float64(raster.NRGBAAt(i, j).A)
-					raster.SetNRGBA(i, j, Style(0).tint(uint8(alpha+(255-alpha)*cover*opacity)))
+				cover := min(radius+0.5-math.Hypot(float64(i)+0.5-x, float64(j)+0.5-y), 1)
+				switch ink := float64(raster.ColorIndexAt(i, j)); {
+				case f.bar != nil && cover > 0.5:
+					raster.SetColorIndex(i, j, f.bar.shade(p.Values[k]))
+				case f.bar == nil && cover > 0:
+					raster.SetColorIndex(i, j, uint8(ink+(inks-1-ink)*cover*opacity+0.5))
 				}
 			}
 		}
@@ -45,7 +65,11 @@ func (p Scatter) paint(c draw.Canvas, f frame) {
 }
 
 func (p Scatter) data() []block {
-	return []block{{panel: p.Title, names: []string{p.XLabel, p.YLabel}, columns: [][]float64{p.X, p.Y}}}
+	b := block{panel: p.Title, names: []string{p.XLabel, p.YLabel}, columns: [][]float64{p.X, p.Y}}
+	if p.Values != nil {
+		b.names, b.columns = append(b.names, "value"), append(b.columns, p.Values)
+	}
+	return []block{b}
 }
 
 // Histogram is a panel that counts points on a line.

@@ -32,23 +32,15 @@ type scale struct {
 	log bool
 }
 
-// fitScale returns a scale that holds the values. It is linear if none has a logarithm.
+// fitScale returns a scale that just holds the values. It is linear if none has a logarithm, or if they are too close together for logarithmic ticks.
 func fitScale(log bool, columns ...[]float64) scale {
+	const leastDecades = 0.8
 	r, found := scale{log: log}.extent(columns)
-	if log && !found {
-		return fitScale(false, columns...)
-	}
-	if !log {
+	switch {
+	case !log:
 		return linearScale(r)
-	}
-	if r.Max-r.Min < 1.5 { // too short to be sure of two labelled powers
-		r = Range{math.Floor(r.Min), math.Ceil(r.Max)}
-	}
-	if r.Min == r.Max {
-		r = Range{r.Min - 1, r.Max + 1}
-	}
-	if math.Floor(r.Max) == math.Ceil(r.Min) {
-		r.Min = math.Floor(r.Min)
+	case !found || r.Max-r.Min < leastDecades:
+		return fitScale(false, columns...)
 	}
 	return scale{r, true}
 }
@@ -145,15 +137,19 @@ func (s scale) multiples(step float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-// minorTicks marks 2 to 9 times each power, or each power if only some are labelled.
+// minorTicks marks 2 to 9 times each power, or each power if only some are labelled. On a short scale, 2 and 5 have labels.
 func (s scale) minorTicks(step float64) (ticks []plot.Tick) {
 	if !s.log || step > 5 {
 		return nil
 	}
 	for k := math.Floor(s.Min); k <= s.Max; k++ {
-		for m := 1.0; m < 10 && (m == 1 || step == 1); m++ {
-			if v := k + math.Log10(m); v >= s.Min && v <= s.Max {
-				ticks = append(ticks, plot.Tick{Value: v})
+		for m := 1; m < 10 && (m == 1 || step == 1); m++ {
+			tick := plot.Tick{Value: k + math.Log10(float64(m))}
+			if (m == 2 || m == 5) && s.Max-s.Min < 2 {
+				tick.Label = strings.ReplaceAll(strconv.Itoa(m)+"×"+power(int(k)), "-", "−")
+			}
+			if tick.Value >= s.Min && tick.Value <= s.Max {
+				ticks = append(ticks, tick)
 			}
 		}
 	}

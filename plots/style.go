@@ -14,6 +14,7 @@ var (
 	labelFont = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 9}
 	tickFont  = font.From(labelFont, 8)
 	axisLine  = draw.LineStyle{Color: color.Black, Width: 0.5}
+	mark      = draw.GlyphStyle{Color: color.Black, Radius: 1.5, Shape: draw.RingGlyph{}}
 	gridLine  = draw.LineStyle{Color: color.Gray{Y: 230}, Width: 0.4}
 )
 

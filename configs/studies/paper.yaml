@@ -1,11 +1,12 @@
-# The tables of `aas reproduce`.
+# The tables of `aas reproduce`. To add a method, add a row and give this file to `aas sweep`.
 #
 # A run starts from the config that a key of `problems` names. Then come the `set`
 # of its table, of its problem, of its row, and of the problem under that row;
 # with --quick, the four `quick` in the same order; and last the user's --set.
+name: paper
 seeds: 3
 quick_seeds: 1
-quick_note: Quick runs are far too short to converge. They show that everything works, not which method wins.
+quick_note: Its runs are far too short to converge. They show that everything works, not which method wins.
 
 tables:
   - title: The paper's protocol

@@ -2,11 +2,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -26,9 +29,10 @@ const (
 func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	started := false // errors before that are cobra's, about flags and arguments
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	started := false             // errors before that are cobra's, about flags and arguments
 	root := &cobra.Command{
-		Use:   "aas",
+		Use:   strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
 		Short: "Solve PDEs with physics-informed neural networks and adversarial adaptive sampling",
 		Long: `Solve PDEs with physics-informed neural networks and adversarial adaptive sampling.
 
@@ -41,15 +45,19 @@ Exit status: 0 done, 1 the run failed, 2 the input is wrong, 3 an automatic run 
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(runCommand(), checkCommand(), benchCommand(), predictCommand(), sweepCommand(), reproduceCommand(), reportCommand(),
-		listCommand(), initCommand(), schemaCommand(), versionCommand())
+	root.AddCommand(runCommand(), checkCommand(), benchCommand(), predictCommand(), plotCommand(), exportCommand(),
+		sweepCommand(), reproduceCommand(), reportCommand(), listCommand(), initCommand(), schemaCommand(), versionCommand())
+	root.SetOut(&stdout)
 	cmd, err := root.ExecuteContextC(ctx)
+	err = cmp.Or(err, stdout.err)
 	_, wrongInput := errors.AsType[*input.Error](err)
 	switch {
 	case err == nil:
+	case errors.Is(err, errAbandoned):
+		fail(exitInterrupted, err.Error())
 	case errors.Is(err, context.Canceled):
 		fail(exitInterrupted, "interrupted; the same command goes on from here")
-	case !started:
+	case !started && !errors.Is(err, stdout.err):
 		fail(exitWrongInput, fmt.Sprintf("%v\nSee %s --help.", err, cmd.CommandPath()))
 	case wrongInput:
 		fail(exitWrongInput, err.Error())
@@ -59,6 +67,33 @@ Exit status: 0 done, 1 the run failed, 2 the input is wrong, 3 an automatic run 
 		fail(exitFailed, err.Error())
 	}
 }
+
+var errAbandoned = errors.New("interrupted")
+
+// abandonable does work that has nothing to save, and leaves it behind when the context ends.
+func abandonable(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return errAbandoned
+	}
+}
+
+// output is standard output. It remembers its first error, with which the program then fails.
+type output struct{ err error }
+
+var stdout output
+
+func (o *output) Write(text []byte) (int, error) {
+	n, err := os.Stdout.Write(text)
+	o.err = cmp.Or(o.err, err)
+	return n, err
+}
+
+func (o *output) printf(format string, args ...any) { _, _ = fmt.Fprintf(o, format, args...) }
 
 func fail(status int, message string) {
 	fmt.Fprintln(os.Stderr, "aas:", message)

@@ -3,12 +3,14 @@ package cli
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/aas-pinn/aas/configs"
 	"github.com/aas-pinn/aas/experiments"
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/models/input"
 )
 
 // common holds the flags that most commands share.
@@ -46,7 +48,14 @@ func (f *common) overrides() []string {
 }
 
 func (f *common) load(name string) (*config.Config, error) {
-	return config.Load(name, f.overrides()...)
+	file, err := config.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if file.IsStudy() {
+		return nil, input.Errorf(file.String(), "this is a study; give it to aas sweep")
+	}
+	return file.Config(f.overrides()...)
 }
 
 // count is an integer flag that may not be negative.
@@ -59,6 +68,24 @@ func (c *count) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 31)
 	if *c = count(n); err != nil {
 		return errors.New("it must be a whole number, 0 or more")
+	}
+	return nil
+}
+
+// numbers is a flag of numbers between commas.
+type numbers []float64
+
+func (n *numbers) String() string { return "" }
+func (n *numbers) Type() string   { return "numbers" }
+
+func (n *numbers) Set(text string) error {
+	*n = nil
+	for word := range strings.SplitSeq(text, ",") {
+		x, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+		if err != nil {
+			return errors.New("it must be numbers between commas")
+		}
+		*n = append(*n, x)
 	}
 	return nil
 }

@@ -13,36 +13,52 @@ import (
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/optim"
+	"github.com/aas-pinn/aas/internal/registry"
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/sampler"
+	"github.com/aas-pinn/aas/models/weighting"
 )
+
+const listRow = "  %-28s %s\n"
 
 func listCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the built-in configs, samplers and optimizers", Example: "  aas list", Args: cobra.NoArgs,
+		Use: "list", Short: "List the built-in configs and studies, and every method", Example: "  aas list", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			const row = "  %-26s %s\n"
-			fmt.Println("Configs")
-			for _, c := range configs.List() {
-				fmt.Printf(row, c.Name, c.Description)
-			}
-			fmt.Println("\nSamplers")
-			for _, m := range sampler.Methods() {
-				fmt.Printf(row, m.Name(), m.Doc())
-			}
-			fmt.Println("\nOptimizers")
-			for _, m := range optim.Methods() {
-				fmt.Printf(row, m.Name(), m.Doc())
-			}
+			listFiles("Configs", configs.List())
+			listFiles("\nStudies", configs.ListStudies())
+			listMethods("Samplers", sampler.Methods())
+			listMethods("Networks", network.Methods())
+			listMethods("Weightings", weighting.Methods())
+			listMethods("Optimizers", optim.Methods())
 		},
+	}
+}
+
+func listFiles(heading string, entries []configs.Entry) {
+	stdout.printf("%s\n", heading)
+	for _, e := range entries {
+		stdout.printf(listRow, e.Name, e.Description)
+	}
+}
+
+func listMethods[M registry.Method](heading string, methods []M) {
+	stdout.printf("\n%s\n", heading)
+	for _, m := range methods {
+		stdout.printf(listRow, m.Name(), m.Doc())
 	}
 }
 
 func initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "init NAME", Short: "Print a commented copy of a built-in config, to start your own from",
-		Example: "  aas init heat > mine.yaml", Args: cobra.ExactArgs(1), ValidArgsFunction: completeConfigs,
+		Use: "init NAME", Short: "Print a commented copy of a built-in config or study, to start your own from",
+		Example: "  aas init heat > mine.yaml\n  aas init paper > study.yaml", Args: cobra.ExactArgs(1), ValidArgsFunction: completeConfigs,
 		RunE: func(_ *cobra.Command, names []string) error {
+			if study, err := configs.Read(configs.Studies + "/" + strings.TrimPrefix(names[0], configs.Studies+"/")); err == nil {
+				stdout.printf("%s", study)
+				return nil
+			}
 			text, err := configs.Read(names[0])
 			if err != nil {
 				return err
@@ -54,11 +70,11 @@ func initCommand() *cobra.Command {
 			if err := copyData(c); err != nil {
 				return err
 			}
-			fmt.Printf("%s\n# The other settings, as they now stand. Copy a key above to change it.\n", text)
+			stdout.printf("%s\n# The other settings, as they now stand. Copy a key above to change it.\n", text)
 			_, settings, _ := strings.Cut(string(c.YAML()), "\ntolerance:")
 			settings, _, _ = strings.Cut(settings, "\npublished:")
 			for line := range strings.Lines("tolerance:" + strings.TrimRight(settings, "\n") + "\n") {
-				fmt.Print("# ", line)
+				stdout.printf("# %s", line)
 			}
 			return nil
 		},
@@ -101,7 +117,7 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the build and the kernel set", Example: "  aas version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("aas %s, %s %s/%s, %s kernels, %d threads\n",
+			stdout.printf("aas %s, %s %s/%s, %s kernels, %d threads\n",
 				experiments.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, machine.KernelSets()[0], runtime.GOMAXPROCS(0))
 		},
 	}

@@ -19,11 +19,10 @@ import (
 )
 
 type prediction struct {
-	on string
 	common
-	points, out string
-	grid        count
-	formulas    []string
+	points, on, out string
+	grid            count
+	formulas        []string
 }
 
 func predictCommand() *cobra.Command {
@@ -34,9 +33,11 @@ func predictCommand() *cobra.Command {
 		Example: `  aas predict runs/peak --points probes.csv --formula u_x --formula residual
   aas predict runs/peak --grid 256 --out peak.vtk`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, dirs []string) error { return p.run(dirs[0]) },
+		RunE: func(cmd *cobra.Command, dirs []string) error {
+			return abandonable(cmd.Context(), func() error { return p.run(dirs[0]) })
+		},
 	})
-	cmd.Flags().StringVar(&p.points, "points", "", "CSV file with a column for each coordinate")
+	cmd.Flags().StringVar(&p.points, "points", "", "a table with a column for each coordinate, or - for standard input")
 	cmd.Flags().Var(&p.grid, "grid", "points along each coordinate; values outside the domain are NaN")
 	cmd.Flags().StringVar(&p.on, "on", "", "a face, shape, part or boundary: its points with their normals; --grid says how many")
 	cmd.Flags().StringArrayVar(&p.formulas, "formula", nil, "one more column, such as u_x, lap(u) or residual (repeatable)")
@@ -57,9 +58,7 @@ func (p *prediction) run(dir string) error {
 	if err != nil {
 		return err
 	}
-	if s.Result.Status != rundir.Done {
-		fmt.Fprintln(os.Stderr, strings.Join(append([]string{"warning: this run is " + string(s.Result.Status)}, s.Result.Reasons...), "\n  "))
-	}
+	warnUnlessDone("this run", s.Result)
 	t, err := p.evaluate(s)
 	if err != nil {
 		return err
@@ -67,11 +66,22 @@ func (p *prediction) run(dir string) error {
 	if p.out == "" {
 		return write(t, os.Stdout)
 	}
+	return writeWhole(p.out, func(w io.Writer) error { return write(t, w) })
+}
+
+func warnUnlessDone(name string, r rundir.Result) {
+	if r.Status != rundir.Done {
+		fmt.Fprintln(os.Stderr, strings.Join(append([]string{"warning: " + name + " is " + string(r.Status)}, r.Reasons...), "\n  "))
+	}
+}
+
+// writeWhole replaces a file only once all of it is made.
+func writeWhole(path string, write func(io.Writer) error) error {
 	var content bytes.Buffer
-	if err := write(t, &content); err != nil {
+	if err := write(&content); err != nil {
 		return err
 	}
-	return rundir.WriteFile(p.out, content.Bytes())
+	return rundir.WriteFile(path, content.Bytes())
 }
 
 func (p *prediction) evaluate(s *experiments.Solution) (table.Table, error) {

@@ -50,7 +50,7 @@ func runCommand() *cobra.Command {
 					return err
 				}
 				if result.Status.Finished() {
-					fmt.Print(summary(c, result, dirs[i]))
+					stdout.printf("%s", summary(c, result, dirs[i]))
 				}
 				if _, located := errors.AsType[*input.Error](err); err != nil && !located {
 					err = fmt.Errorf("%s: %w", c.Name, err)
@@ -98,9 +98,9 @@ func checkCommand() *cobra.Command {
 		Short:   "Validate without training, and try the exact solution on every equation and condition",
 		Example: "  aas check mine.yaml",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, names []string) error {
+		RunE: func(cmd *cobra.Command, names []string) error {
 			for _, name := range names {
-				if err := f.check(name); err != nil {
+				if err := abandonable(cmd.Context(), func() error { return f.check(name) }); err != nil {
 					return err
 				}
 			}
@@ -109,8 +109,34 @@ func checkCommand() *cobra.Command {
 	})
 }
 
+func (f *common) checkPlan(plan *sweep.Plan) error {
+	return plan.Check(func(c *config.Config) error {
+		_, err := experiments.Check(c, f.Options)
+		return err
+	})
+}
+
+func (f *common) checkStudy(name string, file config.File) error {
+	plan, err := sweep.FromStudy(file, 0, false, f.overrides()...)
+	if err != nil {
+		return err
+	}
+	if err := f.checkPlan(plan); err != nil {
+		return err
+	}
+	stdout.printf("%s: ok; a study of %d runs\n", name, len(plan.Jobs))
+	return nil
+}
+
 func (f *common) check(name string) error {
-	c, err := f.load(name)
+	file, err := config.Open(name)
+	if err != nil {
+		return err
+	}
+	if file.IsStudy() {
+		return f.checkStudy(name, file)
+	}
+	c, err := file.Config(f.overrides()...)
 	if err != nil {
 		return err
 	}
@@ -121,15 +147,15 @@ func (f *common) check(name string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s: ok; %d equations and conditions, %d weights\n", name, checked.Terms, checked.Weights)
+	stdout.printf("%s: ok; %d equations and conditions, %d weights\n", name, checked.Terms, checked.Weights)
 	if len(c.Problem.Exact) > 0 {
-		fmt.Printf("  exact satisfies the %d that it can be put into\n", checked.Verified)
+		stdout.printf("  exact satisfies the %d that it can be put into\n", checked.Verified)
 	}
 	for j, u := range checked.Unknowns {
-		fmt.Printf("  expected size of %s: %.3g ± %.3g\n", u, checked.Scaling.Offset[j], checked.Scaling.Amplitude[j])
+		stdout.printf("  expected size of %s: %.3g ± %.3g\n", u, checked.Scaling.Offset[j], checked.Scaling.Amplitude[j])
 	}
 	for _, note := range checked.Notes {
-		fmt.Printf("  %s\n", note)
+		stdout.printf("  %s\n", note)
 	}
 	return nil
 }

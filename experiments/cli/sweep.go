@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aas-pinn/aas/configs"
 	"github.com/aas-pinn/aas/experiments"
 	"github.com/aas-pinn/aas/experiments/config"
-	"github.com/aas-pinn/aas/experiments/internal/rundir"
 	"github.com/aas-pinn/aas/experiments/report"
 	"github.com/aas-pinn/aas/experiments/sweep"
 	"github.com/aas-pinn/aas/models/input"
@@ -25,6 +25,8 @@ type batch struct {
 	common
 	out      string
 	jobs     count
+	seeds    count
+	quick    bool
 	useSlurm bool
 	slurm    sweep.SlurmOptions
 }
@@ -33,6 +35,8 @@ func (b *batch) flags(cmd *cobra.Command) *cobra.Command {
 	f := b.configuring(cmd).Flags()
 	f.StringVar(&b.out, "out", "", "the folder of the runs and the report (default: under runs/)")
 	f.Var(&b.jobs, "jobs", "runs at a time (default: one for each core)")
+	f.Var(&b.seeds, "seeds", "number of seeds (default: the file's)")
+	f.BoolVar(&b.quick, "quick", false, "a study's short runs, to see that everything works")
 	f.BoolVar(&b.useSlurm, "slurm", false, "submit the unfinished runs as a Slurm job array")
 	f.StringVar(&b.slurm.Partition, "partition", "", "Slurm partition")
 	f.StringVar(&b.slurm.Time, "time", "", "Slurm time limit of one attempt; a longer run is requeued")
@@ -45,62 +49,75 @@ func (b *batch) flags(cmd *cobra.Command) *cobra.Command {
 func sweepCommand() *cobra.Command {
 	var b batch
 	return b.flags(&cobra.Command{
-		Use:   "sweep CONFIG",
-		Short: "Run the config's grid over its seeds, then report; the same command again resumes",
+		Use:   "sweep (CONFIG | STUDY)",
+		Short: "Run a config's grid or a study's tables over their seeds, then report; the same command again resumes",
 		Example: `  aas sweep ablations/beta
+  aas init paper > study.yaml && aas sweep study.yaml --quick
   aas sweep mine.yaml --slurm --partition short --time 30 --cpus 2`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			c, err := b.load(names[0])
+			file, err := config.Open(names[0])
 			if err != nil {
 				return err
 			}
-			plan, err := sweep.FromConfig(c)
-			if err != nil {
-				return err
-			}
-			return b.run(cmd, plan, "sweep-"+c.Name)
+			return b.run(cmd, file, "sweep-"+file.Name)
 		},
 	})
 }
 
 func reproduceCommand() *cobra.Command {
 	var b batch
-	var seeds count
-	var quick bool
-	cmd := b.flags(&cobra.Command{
+	return b.flags(&cobra.Command{
 		Use:     "reproduce",
 		Short:   "Make the paper's table and figures, under its protocol and under our default recipe",
 		Example: "  aas reproduce --quick\n  aas reproduce --seeds 5 --out runs/paper",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			plan, err := sweep.FromStudy("paper", int(seeds), quick, b.overrides()...)
+			file, err := config.Open(configs.Studies + "/paper")
 			if err != nil {
 				return err
 			}
-			if quick {
-				return b.run(cmd, plan, "reproduce-quick")
-			}
-			return b.run(cmd, plan, "reproduce")
+			return b.run(cmd, file, "reproduce")
 		},
 	})
-	cmd.Flags().Var(&seeds, "seeds", "number of seeds (default 3; with --quick, 1)")
-	cmd.Flags().BoolVar(&quick, "quick", false, "short runs, to see that everything works")
-	return cmd
 }
 
-func (b *batch) run(cmd *cobra.Command, plan *sweep.Plan, name string) error {
+func (b *batch) plan(file config.File) (*sweep.Plan, error) {
+	sets := b.overrides()
+	switch {
+	case file.IsStudy():
+		return sweep.FromStudy(file, int(b.seeds), b.quick, sets...)
+	case b.quick:
+		return nil, input.Errorf("--quick", "this needs a study, and %s is a config", file)
+	case b.seeds > 0:
+		sets = append(sets, fmt.Sprint("sweep.seeds=", int(b.seeds)))
+	}
+	c, err := file.Config(sets...)
+	if err != nil {
+		return nil, err
+	}
+	return sweep.FromConfig(c)
+}
+
+func (b *batch) run(cmd *cobra.Command, file config.File, name string) error {
 	for _, flag := range []string{"partition", "time", "cpus", "sbatch", "wait"} {
 		if cmd.Flags().Changed(flag) && !b.useSlurm {
 			return input.Errorf("--"+flag, "this needs --slurm")
 		}
+	}
+	plan, err := b.plan(file)
+	if err != nil {
+		return err
+	}
+	if b.quick {
+		name += "-quick"
 	}
 	dir := cmp.Or(b.out, filepath.Join(runs, name))
 	executable, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if err := plan.Check(func(c *config.Config) error { _, err := experiments.Check(c, b.Options); return err }); err != nil {
+	if err := abandonable(cmd.Context(), func() error { return b.checkPlan(plan) }); err != nil {
 		return err
 	}
 	carryOut := b.locally
@@ -111,7 +128,7 @@ func (b *batch) run(cmd *cobra.Command, plan *sweep.Plan, name string) error {
 	if err != nil || b.useSlurm && !b.slurm.Wait {
 		return err
 	}
-	if err = writeReport(filepath.Join(dir, "report"), []string{dir}); len(failures) > 0 {
+	if err = writeReport(cmd.Context(), filepath.Join(dir, "report"), []string{dir}, report.Layout{}); len(failures) > 0 {
 		err = errors.Join(err, fmt.Errorf("%d of %d runs failed; the first: %s (see %s)", len(failures), len(plan.Jobs), failures[0].Cause, failures[0].Log))
 	}
 	return err
@@ -155,11 +172,12 @@ func showEvent(e sweep.Event) {
 	if !e.Ended {
 		return
 	}
-	outcome := "finished"
+	outcome := string(e.Status)
 	if e.Failure != nil {
 		outcome = "failed: " + e.Failure.Cause
 	}
-	fmt.Fprintf(os.Stderr, "[%d/%d] %s %s\n", e.Done, e.Total, e.Job.Dir, outcome)
+	fmt.Fprintf(os.Stderr, "[%d/%d] %s %s (%d running, %d queued, %d unreliable, %d failed)\n",
+		e.Done, e.Total, e.Job.Dir, outcome, e.Running, e.Queued, e.Unreliable, e.Failed)
 }
 
 func (b *batch) submit(ctx context.Context, plan *sweep.Plan, dir, executable string, args []string) ([]sweep.Failure, error) {
@@ -172,34 +190,4 @@ func (b *batch) submit(ctx context.Context, plan *sweep.Plan, dir, executable st
 		}
 	}
 	return plan.Submit(ctx, dir, o)
-}
-
-func reportCommand() *cobra.Command {
-	var out string
-	cmd := &cobra.Command{
-		Use:     "report DIR...",
-		Short:   "Make tables, figures and an HTML page from stored runs, without training",
-		Example: "  aas report runs/reproduce\n  aas report runs/peak runs/peak-rad --out comparison",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, dirs []string) error {
-			for _, dir := range dirs {
-				if run, err := rundir.Read(dir); err == nil { // a single run also gets its own figures in every format
-					if err := report.Figures(run); err != nil {
-						return err
-					}
-				}
-			}
-			return writeReport(cmp.Or(out, filepath.Join(dirs[0], "report")), dirs)
-		},
-	}
-	cmd.Flags().StringVar(&out, "out", "", "the folder of the report (default: report in the first DIR)")
-	return cmd
-}
-
-func writeReport(out string, dirs []string) error {
-	if err := report.Write(out, dirs, os.Stdout); err != nil {
-		return err
-	}
-	fmt.Fprintln(os.Stderr, "wrote", filepath.Join(out, "report.html"))
-	return nil
 }

@@ -63,7 +63,7 @@ func Load(nameOrPath string, sets ...string) (*Config, error) {
 }
 
 // LoadSolution reads of a config only what a stored solution needs, the problem and the
-// network, so that it may name methods that this program lacks.
+// network, so that it may name other methods that this program lacks.
 func LoadSolution(path string) (*Config, error) {
 	from, text, err := source{}.find(input.Text{Value: path})
 	if err != nil {
@@ -193,12 +193,14 @@ func (c *Config) Recipe() (*Config, error) {
 
 // YAML returns every setting but the sweep and an automatic run's optimizers. Parsing it gives the same settings,
 // and two configs describe the same training if their YAML is equal.
-func (c *Config) YAML() []byte {
+func (c *Config) YAML() []byte { return c.stored().yaml() }
+
+func (c *Config) stored() *node {
 	root := c.encode()
 	root.entries = slices.DeleteFunc(root.entries, func(e entry) bool {
 		return e.Key.Value == sweepKey || e.Key.Value == optimizersKey && c.Automatic()
 	})
-	return root.yaml()
+	return root
 }
 
 func (c *Config) encode() *node {

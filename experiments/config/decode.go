@@ -83,6 +83,16 @@ func (d *decoder) section(v reflect.Value, n *node, p place) error {
 }
 
 func (d *decoder) fields(v reflect.Value, entries input.Map[*node], p place) error {
+	if f, ok := inlineMethod(v.Type()); ok {
+		ofMethod := func(e entry) bool {
+			return e.Key.Value == methodKey || len(ownersOf(e.Key.Value, methodsOf(f.typ))) > 0
+		}
+		own := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !ofMethod(e) })
+		if err := d.method(v.FieldByIndex(f.index), &node{kind: mapping, at: d.at[p.path], entries: own}, p); err != nil {
+			return err
+		}
+		entries = slices.DeleteFunc(slices.Clone(entries), ofMethod)
+	}
 	for _, e := range entries {
 		f, ok := findField(v.Type(), e.Key.Value)
 		if !ok && d.lenient {

@@ -9,6 +9,7 @@ import (
 	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/sampler"
+	"github.com/aas-pinn/aas/models/weighting"
 )
 
 // defaults returns the settings that a config's keys overlay. They follow the
@@ -16,7 +17,10 @@ import (
 // it. Nothing has yet checked that problem makes sense, and it may be empty.
 func defaults(problem pde.Spec, automatic bool) solve.Options {
 	// Narrow and deep: the most accuracy for the few weights that a second-order method can afford.
-	net := network.Options{Width: 16, Depth: 8, Activation: "silu", InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1}
+	net := network.Options{
+		Method: network.Default("mlp"), Width: 16, Depth: 8, Activation: "silu",
+		InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1,
+	}
 	dim, unknowns := dimensions(problem), len(problem.Unknowns)+len(problem.Complex)+len(problem.Fields)
 	switch {
 	case automatic:
@@ -32,9 +36,10 @@ func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 	const mostForGaussNewton = 4500 // weights; its step grows with their cube
 	soap, newton := optim.Default("soap").(*optim.SOAP), optim.Default("gauss-newton")
 	o := train.Options{
-		Network: net, Sampler: sampler.Default("aas"), BoundaryPoints: 192, Optimizers: []optim.Options{soap}, Scaling: "auto", Precision: "float32",
+		Network: net, Sampler: sampler.Default("aas"), BoundaryPoints: 192, Optimizers: []optim.Options{soap},
+		Scaling: "auto", Weighting: weighting.Default("fixed"), Precision: "float32",
 	}
-	weights := (dimensions(problem)+2*net.Fourier+1)*net.Width + (net.Depth-1)*(net.Width+1)*net.Width
+	weights := roughWeights(problem, net)
 	if weights <= mostForGaussNewton {
 		soap.Steps, soap.Rate = 6000, 0.01
 		// About one residual for each weight.
@@ -42,6 +47,11 @@ func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 		o.Optimizers = append(o.Optimizers, newton)
 	}
 	return solve.Options{Tolerance: 1e-5, Effort: 1, Correction: "auto", Options: o}
+}
+
+// roughWeights counts those of a plain perceptron's hidden layers, so that every architecture of one size gets the same optimizers.
+func roughWeights(problem pde.Spec, net network.Options) int {
+	return (dimensions(problem)+2*net.Fourier+1)*net.Width + (net.Depth-1)*(net.Width+1)*net.Width
 }
 
 func dimensions(problem pde.Spec) int {

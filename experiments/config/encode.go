@@ -49,6 +49,10 @@ func encode(v, start reflect.Value) *node {
 func encodeFields(n *node, v, start reflect.Value) *node {
 	for _, f := range fieldsOf(v.Type()) {
 		value, initial := v.FieldByIndex(f.index), start.FieldByIndex(f.index)
+		if f.inline {
+			n.entries = append(n.entries, encodeMethod(value, initial).entries...)
+			continue
+		}
 		form := formOf(f.typ)
 		zeroIsUnset := f.optional || f.typ == textType || f.typ.Kind() == reflect.String || form != scalarForm && form != structForm
 		if !zeroIsUnset || !isEmpty(value) || !isEmpty(initial) {

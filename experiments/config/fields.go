@@ -26,7 +26,7 @@ const (
 	listForm                // slices and arrays
 	mapForm                 // input.Map
 	structForm              // fixed keys
-	methodForm              // sampler.Options and optim.Options
+	methodForm              // an interface with a registry
 	pointerForm             // an optional value
 )
 
@@ -64,6 +64,7 @@ type field struct {
 	typ      reflect.Type
 	tag      reflect.StructTag
 	optional bool // omitempty
+	inline   bool // a method whose options stand beside the struct's own keys
 }
 
 // fieldsOf lists the keys of a struct, with those of inline structs in their place.
@@ -72,13 +73,13 @@ func fieldsOf(t reflect.Type) []field {
 	for f := range t.Fields() {
 		name, option, _ := strings.Cut(f.Tag.Get("yaml"), ",")
 		switch {
-		case option == "inline":
+		case option == "inline" && name == "":
 			for _, inner := range fieldsOf(f.Type) {
 				inner.index = slices.Concat(f.Index, inner.index)
 				fields = append(fields, inner)
 			}
 		case name != "" && name != "-":
-			fields = append(fields, field{name, f.Index, f.Type, f.Tag, option == "omitempty"})
+			fields = append(fields, field{name, f.Index, f.Type, f.Tag, option == "omitempty", option == "inline"})
 		}
 	}
 	return fields
@@ -91,6 +92,12 @@ func findField(t reflect.Type, name string) (field, bool) {
 		}
 	}
 	return field{}, false
+}
+
+// inlineMethod returns the field of a struct that holds one, if there is any.
+func inlineMethod(t reflect.Type) (field, bool) {
+	f, ok := findField(t, methodKey)
+	return f, ok && f.inline
 }
 
 // place is where a value goes: its dotted path and the rules that hold there.

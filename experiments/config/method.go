@@ -8,28 +8,29 @@ import (
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/internal/registry"
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/sampler"
+	"github.com/aas-pinn/aas/models/weighting"
 )
 
 const methodKey = "method"
 
-// method is the settings of a sampler or an optimizer: a pointer to a struct.
+// method is the settings of a sampler, a network, a weighting or an optimizer: a pointer to a struct.
 type method = registry.Method
 
 // methodsOf returns the alternatives for an interface type, with their defaults.
 func methodsOf(t reflect.Type) []method {
-	var all []method
 	switch t {
 	case reflect.TypeFor[sampler.Options]():
-		for _, m := range sampler.Methods() {
-			all = append(all, m)
-		}
+		return registry.Plain(sampler.Methods())
+	case reflect.TypeFor[network.Method]():
+		return registry.Plain(network.Methods())
+	case reflect.TypeFor[weighting.Options]():
+		return registry.Plain(weighting.Methods())
 	case reflect.TypeFor[optim.Options]():
-		for _, m := range optim.Methods() {
-			all = append(all, m)
-		}
+		return registry.Plain(optim.Methods())
 	}
-	return all
+	return nil
 }
 
 // named returns the method called name, or nil.
@@ -68,7 +69,7 @@ func startOf(slot reflect.Value, name string) method {
 	return fresh
 }
 
-// method decodes a sampler or an optimizer. A change of method keeps the
+// method decodes one. A change of method keeps the
 // options that earlier layers wrote, as far as the new method has them.
 func (d *decoder) method(v reflect.Value, n *node, p place) error {
 	all := methodsOf(v.Type())
@@ -111,14 +112,20 @@ func (d *decoder) method(v reflect.Value, n *node, p place) error {
 	return d.fields(settingsOf(m), options, p)
 }
 
+// ownersOf returns the names of the methods that have an option.
+func ownersOf(option string, all []method) (names []string) {
+	for _, m := range all {
+		if _, has := findField(settingsOf(m).Type(), option); has {
+			names = append(names, m.Name())
+		}
+	}
+	return names
+}
+
 // refuseForeign refuses an option that m lacks and other methods have.
 func refuseForeign(option input.Text, m method, all []method) error {
-	lacks := func(m method) bool {
-		_, ok := findField(settingsOf(m).Type(), option.Value)
-		return !ok
-	}
-	if owners := slices.DeleteFunc(slices.Clone(all), lacks); lacks(m) && len(owners) > 0 {
-		return option.Errorf("%q is not an option of %s; it belongs to %s", option.Value, m.Name(), strings.Join(namesOf(owners), ", "))
+	if owners := ownersOf(option.Value, all); len(owners) > 0 && !slices.Contains(owners, m.Name()) {
+		return option.Errorf("%q is not an option of %s; it belongs to %s", option.Value, m.Name(), strings.Join(owners, ", "))
 	}
 	return nil
 }

@@ -38,6 +38,7 @@ func settingsIn(v reflect.Value, p place) []setting {
 // methodsIn returns the settings of each method that s can hold, and their path.
 func (s setting) methodsIn() (methods []method, p place) {
 	slot, p := s.initial, s.place
+	p.path = strings.TrimSuffix(p.path, "."+methodKey)
 	if formOf(slot.Type()) == listForm {
 		slot, p = itemOrZero(slot, 0), p.element("N")
 	}
@@ -80,10 +81,13 @@ func Reference() string {
 	for _, s := range rest {
 		methods, _ := s.methodsIn()
 		if len(methods) > 0 {
-			out += fmt.Sprintf("\n## Methods of `%s`\n", s.path)
+			out += fmt.Sprintf("\n## Methods of `%s`\n", strings.TrimSuffix(s.path, "."+methodKey))
 		}
 		for _, m := range methods {
-			out += fmt.Sprintf("\n### `method: %s`\n\n%s\n\n%s", m.Name(), m.Doc(), table(settingsIn(settingsOf(m), place{})))
+			out += fmt.Sprintf("\n### `method: %s`\n\n%s\n", m.Name(), m.Doc())
+			if options := settingsIn(settingsOf(m), place{}); len(options) > 0 {
+				out += "\n" + table(options)
+			}
 		}
 	}
 	return out

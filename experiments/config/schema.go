@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 
 	"github.com/aas-pinn/aas/models/pde"
@@ -55,7 +56,7 @@ func schemaOf(v reflect.Value, p place) object {
 		}
 		return sectionSchema(v)
 	case methodForm:
-		return methodSchema(v)
+		return methodSchema(v, nil)
 	case pointerForm:
 		return schemaOf(pointee(v), place{tag: p.tag})
 	}
@@ -69,24 +70,35 @@ func schemaOf(v reflect.Value, p place) object {
 func anyOf(alternatives ...object) object { return object{"anyOf": alternatives} }
 
 func sectionSchema(v reflect.Value) object {
+	if f, ok := inlineMethod(v.Type()); ok {
+		return methodSchema(v.FieldByIndex(f.index), propertiesOf(v))
+	}
+	return closed(propertiesOf(v))
+}
+
+func closed(properties object) object {
+	return object{"type": "object", "properties": properties, "additionalProperties": false}
+}
+
+func propertiesOf(v reflect.Value) object {
 	properties := object{}
 	for _, f := range fieldsOf(v.Type()) {
 		s := schemaOf(v.FieldByIndex(f.index), place{}.field(f))
 		s["description"] = f.tag.Get("doc")
 		properties[f.name] = s
 	}
-	return object{"type": "object", "properties": properties, "additionalProperties": false}
+	return properties
 }
 
-func methodSchema(slot reflect.Value) object {
+// methodSchema never requires the method's name, since a base may have given it.
+func methodSchema(slot reflect.Value, shared object) object {
 	var alternatives []object
 	for _, m := range methodsOf(slot.Type()) {
-		s := sectionSchema(settingsOf(startOf(slot, m.Name())))
+		properties := propertiesOf(settingsOf(startOf(slot, m.Name())))
+		maps.Copy(properties, shared)
+		properties[methodKey] = object{"const": m.Name(), "description": m.Doc()}
+		s := closed(properties)
 		s["title"] = m.Name()
-		s["properties"].(object)[methodKey] = object{"const": m.Name(), "description": m.Doc()}
-		if present, ok := slot.Interface().(method); ok && present.Name() != m.Name() {
-			s["required"] = []string{methodKey}
-		}
 		alternatives = append(alternatives, s)
 	}
 	return anyOf(alternatives...)

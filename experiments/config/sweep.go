@@ -26,7 +26,11 @@ func (s Sweep) Validate() error {
 		return fmt.Errorf("seed %d is listed twice", seed)
 	}
 	for _, axis := range s.Grid {
-		if value, ok := repeated(axis.Value); ok {
+		var values []string
+		for _, value := range axis.Value {
+			values = append(values, Respell(string(value)))
+		}
+		if value, ok := repeated(values); ok {
 			return axis.Key.Errorf("sweep.grid.%s lists %s twice", axis.Key.Value, value)
 		}
 	}

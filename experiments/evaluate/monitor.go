@@ -25,6 +25,7 @@ type Monitor struct {
 	problem *pde.Problem
 	backend graph.Backend
 	truths  []truth
+	fixed   int // columns of the metrics that every row has; the others join when they first have a value
 
 	// For the problem that is being trained, which may be a window of the whole.
 	trained     *pde.Problem
@@ -37,7 +38,7 @@ type Monitor struct {
 	values   *graph.Program
 }
 
-const uniformPoints, snapshotPoints = 8192, 2000
+const uniformPoints, snapshotPoints = 8192, 1024
 
 // NewMonitor prepares the measures. The reference, which may be nil, has a column
 // for each coordinate and then one, or nil, for each unknown.
@@ -63,7 +64,7 @@ func NewMonitor(p *pde.Problem, measures input.Map[Measure], reference [][]float
 		names = append(names, "parameter."+name)
 	}
 	names = append(names, "estimate")
-	m.Metrics = table.Table{Names: names, Columns: make([][]float64, len(names))}
+	m.Metrics, m.fixed = table.Table{Names: names, Columns: make([][]float64, len(names))}, len(names)
 	m.Snapshots = table.Table{Names: append([]string{"step"}, d.Names...), Columns: make([][]float64, 1+d.Dim())}
 	return m, nil
 }
@@ -103,11 +104,12 @@ func (m *Monitor) Measure(evaluator *pde.Evaluator, solution pde.Pieces) (all []
 
 // Amend gives the last row of the metrics, which is of one window of time, the errors of the whole solution.
 func (m *Monitor) Amend(measured []Measured, estimate float64) {
-	last := m.Metrics.Rows() - 1
-	m.Metrics.Column("estimate")[last] = estimate
+	m.setLast("estimate", estimate)
 	if len(measured) > 0 {
 		e := measured[0]
-		m.Metrics.Column("mse")[last], m.Metrics.Column("rel_l2")[last], m.Metrics.Column("max")[last] = e.MSE, e.RelL2, e.Max
+		m.setLast("mse", e.MSE)
+		m.setLast("rel_l2", e.RelL2)
+		m.setLast("max", e.Max)
 	}
 }
 
@@ -129,7 +131,7 @@ func (m *Monitor) LastStep() int {
 }
 
 // Record adds a row of metrics, and now and then a snapshot of the points. The estimate is NaN if none was made.
-func (m *Monitor) Record(t *train.Trainer, seconds, estimate float64, endOfStage bool) error {
+func (m *Monitor) Record(t *train.Trainer, stage int, seconds, estimate float64, endOfStage bool) error {
 	if err := m.follow(t.Model); err != nil {
 		return err
 	}
@@ -147,10 +149,27 @@ func (m *Monitor) Record(t *train.Trainer, seconds, estimate float64, endOfStage
 	if rows < 3 || rows%6 == 0 || endOfStage {
 		m.snapshot(float64(t.Steps), t.Points())
 	}
-	for c, value := range append(append(row, t.Model.Fitted(t.Weights)[:len(m.problem.Spec.Parameters)]...), estimate) {
+	row = append(row, t.Model.Fitted(t.Weights)[:len(m.problem.Spec.Parameters)]...)
+	row = append(row, estimate)
+	row = append(row, slices.Repeat([]float64{math.NaN()}, len(m.Metrics.Names)-m.fixed)...)
+	for c, value := range row {
 		m.Metrics.Columns[c] = append(m.Metrics.Columns[c], value)
 	}
+	m.setLast("stage", float64(stage))
+	for _, term := range t.TermLosses(m.executor) {
+		m.setLast("loss."+term.Key.Value, term.Value)
+	}
 	return nil
+}
+
+// setLast sets a value in the last row of the metrics, and adds its column if need be.
+func (m *Monitor) setLast(name string, value float64) {
+	rows := m.Metrics.Rows()
+	if m.Metrics.Column(name) == nil {
+		m.Metrics.Names = append(m.Metrics.Names, name)
+		m.Metrics.Columns = append(m.Metrics.Columns, slices.Repeat([]float64{math.NaN()}, rows))
+	}
+	m.Metrics.Column(name)[rows-1] = value
 }
 
 func (m *Monitor) snapshot(step float64, x [][]float64) {
@@ -161,13 +180,19 @@ func (m *Monitor) snapshot(step float64, x [][]float64) {
 	for _, i := range picks[:min(len(picks), snapshotPoints)] {
 		m.Snapshots.Columns[0] = append(m.Snapshots.Columns[0], step)
 		for c := range x {
-			m.Snapshots.Columns[1+c] = append(m.Snapshots.Columns[1+c], x[c][i])
+			m.Snapshots.Columns[1+c] = append(m.Snapshots.Columns[1+c], float64(float32(x[c][i]))) // which halves the files
 		}
 	}
 }
 
 // Persist implements state.Persister.
 func (m *Monitor) Persist(s state.Store) {
+	joined := slices.Clone(m.Metrics.Names[m.fixed:])
+	s.Lines("joined", &joined)
+	if s.Restoring() {
+		m.Metrics.Names = append(m.Metrics.Names[:m.fixed], joined...)
+		m.Metrics.Columns = make([][]float64, len(m.Metrics.Names))
+	}
 	for c, name := range m.Metrics.Names {
 		s.Growing("metrics."+name, &m.Metrics.Columns[c])
 	}

@@ -94,12 +94,14 @@ func (e *estimator) crowdSingularities(q quadrature) quadrature {
 // gradeToSingularities gives a mesh an edge at each singularity, and cells that shrink toward
 // it. The finest are some share of the cell that holds it in an earlier mesh, as far as rounding allows.
 func (e *estimator) gradeToSingularities(m, earlier mesh, share float64) mesh {
-	const finest = 3e-5 // of the box
 	graded := slices.Clone(m)
 	for c := range m {
 		var done []float64
 		for _, s := range e.Scaling.Singularities {
-			x := s.Point[c]
+			x, finest := s.Point[c], 3e-5 // of the box
+			if s.Kinks {
+				finest = 1e-5
+			}
 			if !e.Thin(c) && !slices.Contains(done, x) {
 				graded[c], done = gradeToward(graded[c], x, max(share*earlier.widthAt(c, x), finest*e.Domain.Width(c))), append(done, x)
 			}

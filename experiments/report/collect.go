@@ -2,13 +2,12 @@ package report
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/sweep"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -19,9 +18,12 @@ type collector struct {
 	seen    map[string]bool
 }
 
-func collect(dirs []string) ([]*study, error) {
+func collect(dirs []string, layout Layout) ([]*study, error) {
 	if len(dirs) == 0 {
 		return nil, input.Errorf("", "a report needs a directory of runs")
+	}
+	if err := layout.Validate(); err != nil {
+		return nil, input.Errorf("", "%v", err)
 	}
 	c := collector{seen: map[string]bool{}}
 	for _, dir := range dirs {
@@ -39,10 +41,16 @@ func collect(dirs []string) ([]*study, error) {
 	if len(c.loose) > 0 {
 		c.studies = append(c.studies, looseStudy(c.loose))
 	}
+	if err := checkNames(layout, c.studies); err != nil {
+		return nil, err
+	}
 	titles := names{}
 	for _, s := range c.studies {
-		s.title = titles.claim(s.title)
-		s.chooseMetrics()
+		s.title, s.layout = titles.claim(s.title), layout.Over(s.layout)
+		if err := s.arrange(); err != nil {
+			return nil, err
+		}
+		s.chooseHeadlines()
 	}
 	return c.studies, nil
 }
@@ -96,27 +104,20 @@ func (c *collector) addStudy(dir string) error {
 	if err != nil {
 		return err
 	}
+	sweeping, inQueue := rundir.InUse(dir), sweep.InSlurm(dir)
 	byTable := map[string]*study{}
 	for _, job := range manifest.Jobs {
 		s := byTable[job.Table]
 		if s == nil {
-			s = &study{title: cmp.Or(job.Table, manifest.Name, "Runs"), notes: manifest.Notes[job.Table]}
+			s = &study{title: cmp.Or(job.Table, manifest.Name, "Runs"), preface: manifest.Preface, notes: manifest.Notes[job.Table], layout: manifest.Report}
 			byTable[job.Table], c.studies = s, append(c.studies, s)
 		}
 		t := readTrial(filepath.Join(dir, job.Dir))
 		t.seed = job.Seed
+		if waits := t.status == missing || t.status == rundir.Interrupted; waits && (sweeping || inQueue[job.Dir]) {
+			t.status = queued
+		}
 		s.add(cmp.Or(job.Row, "all"), job.Column, job.Published, t)
 	}
 	return nil
-}
-
-func readTrial(dir string) trial {
-	run, err := rundir.Read(dir)
-	if err == nil {
-		return trial{dir: dir, seed: run.Result.Seed, status: run.Result.Status, reasons: run.Result.Reasons, run: run}
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return trial{dir: dir, status: missing}
-	}
-	return trial{dir: dir, status: unreadable, reasons: []string{err.Error()}}
 }

@@ -29,7 +29,7 @@ func records(studies []*study, header string, of func(*study) [][]string) func(i
 }
 
 func (s *study) record(c *cell, fields ...string) []string {
-	record := append([]string{s.title, c.column, c.row, c.metric.key}, fields...)
+	record := append([]string{s.title, c.column, c.row, c.headline.key}, fields...)
 	for i, field := range record {
 		record[i] = input.Cell(field)
 	}
@@ -46,7 +46,7 @@ func exact(v float64) string {
 
 func (s *study) summaryRecords() (all [][]string) {
 	for _, c := range s.all() {
-		e, published, misses := c.errors(), "", ""
+		e, published, misses := c.scores(), "", ""
 		if c.published > 0 {
 			published, misses = exact(c.published), strconv.FormatBool(c.missesPaper())
 		}
@@ -70,7 +70,7 @@ func (s *study) runRecords() (all [][]string) {
 				time, count = exact(t.run.Result.Seconds), strconv.Itoa(t.run.Result.Evaluations)
 			}
 			for _, name := range measures {
-				all = append(all, s.record(c, strconv.Itoa(t.seed), string(t.status), exact(t.headline(c.metric)), time, count,
+				all = append(all, s.record(c, strconv.Itoa(t.seed), string(t.status), exact(c.headline.of(t)), time, count,
 					name, exact(t.measure(name, mse)), exact(t.measure(name, relL2)), exact(t.measure(name, maxError)),
 					strings.Join(t.reasons, "; "), filepath.ToSlash(t.dir)))
 			}

@@ -2,114 +2,212 @@ package report
 
 import (
 	"fmt"
-	"math"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/aas-pinn/aas/experiments/internal/figures"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
-	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/plots"
 )
 
-// history is the metrics of one seed.
-type history struct {
-	table.Table
-	status rundir.Status
+// chart draws the curves of one problem's rows.
+type chart struct {
+	problem string
+	cells   []*cell // the reference first, and the muted last
+	styles  map[string]plots.Style
+	legends map[string]string
 }
 
 // With more than crowd rows, only the best few and the reference are told apart.
 const crowd, bestFew = 10, 6
 
-func (g *gallery) curveFigures(cells []*cell, styles map[string]plots.Style) (figures []figure) {
-	histories := map[*cell][]history{}
-	for _, c := range cells {
-		for _, t := range c.trials {
-			if t.run != nil {
-				metrics, err := t.run.Metrics()
-				g.note(err)
-				histories[c] = append(histories[c], history{metrics, t.status})
-			}
-		}
-	}
-	named := []*cell{reference(cells)}
-	var others []*cell
+func (s *study) chart(problem string, styles map[string]plots.Style) chart {
+	cells := s.column(problem)
+	c := chart{problem: problem, cells: []*cell{s.reference(cells)}, styles: map[string]plots.Style{}, legends: legends(s.rows)}
+	var muted []*cell
 	best := ranked(cells)
-	for _, c := range cells {
+	for _, other := range cells {
+		c.styles[other.row] = styles[other.row]
 		switch {
-		case c == named[0]:
-		case len(cells) <= crowd || slices.Contains(best[:bestFew], c):
-			named = append(named, c)
+		case other == c.cells[0]:
+		case len(cells) <= crowd || slices.Contains(best[:bestFew], other):
+			c.cells = append(c.cells, other)
 		default:
-			others = append(others, c)
+			muted, c.styles[other.row] = append(muted, other), plots.Muted
 		}
 	}
-
-	headline := cells[0].metric
-	if headline.key == residual.key || headline.key == estimate.key {
-		headline = residualMean
-	}
-	step, time := metric{key: "step", label: "step"}, metric{key: "seconds", label: "wall time (s)"}
-	for _, chart := range []struct {
-		name string
-		x, y metric
-	}{{"error", step, headline}, {"time", time, headline}, {"variance", step, variance}, {"wasserstein", step, wasserstein}} {
-		p := plots.Curves{Title: g.Problem, X: plots.Axis{Label: chart.x.label}, Y: plots.Axis{Label: chart.y.label, Log: chart.y.key != wasserstein.key}}
-		for _, c := range slices.Concat(named, others) {
-			s := overSeeds(histories[c], chart.x.key, chart.y.key)
-			s.Label, s.Style = c.row+c.tally(), styles[c.row]
-			if slices.Contains(others, c) {
-				s.Style, s.Low, s.High = plots.Muted, nil, nil
-			}
-			if len(s.X) > 0 {
-				p.Series = append(p.Series, s)
-			}
-		}
-		if p.Series != nil {
-			caption := fmt.Sprintf("%s against %s: median and range over seeds", strings.ToUpper(chart.y.label[:1])+chart.y.label[1:], chart.x.label)
-			figures = append(figures, figure{chart.name, caption, plots.Figure{Panels: []plots.Panel{p}}})
-		}
-	}
-	return figures
+	c.cells = append(c.cells, muted...)
+	return c
 }
 
-// overSeeds returns the median of y against x, and the range of the seeds that
-// have not failed, at the x of the seed that went furthest.
-func overSeeds(seeds []history, x, y string) (s plots.Series) {
-	for _, h := range seeds {
-		if xs := h.Column(x); slices.ContainsFunc(h.Column(y), numeric.Finite) && len(xs) > 0 && (s.X == nil || xs[len(xs)-1] > s.X[len(s.X)-1]) {
-			s.X = xs
+var sectionsOfPath = regexp.MustCompile(`(^|[ (])(?:[a-z_0-9]+\.)+([a-z_]+=)`)
+
+// legends shortens sampler.beta=1 to beta=1 and sampler.method=rad to rad, unless two rows would then read alike.
+func legends(rows []string) map[string]string {
+	short, taken := map[string]string{}, map[string]bool{}
+	for _, row := range rows {
+		short[row] = strings.ReplaceAll(sectionsOfPath.ReplaceAllString(row, "$1$2"), "method=", "")
+		taken[short[row]] = true
+	}
+	for _, row := range rows {
+		if len(taken) < len(rows) {
+			short[row] = row
 		}
 	}
-	values := make([]float64, len(seeds))
-	for _, at := range s.X {
-		for i, h := range seeds {
-			values[i] = h.at(x, y, at)
+	return short
+}
+
+// measure returns the column of the metrics that follows the headline.
+func (c chart) measure() figures.Column { return c.cells[0].headline.curved() }
+
+// panel draws the median and the range of each row's curves. It has no series if they are all empty.
+func (c chart) panel(title string, x, y figures.Column, of func(trial) curve) plots.Curves {
+	p := plots.Curves{Title: title, X: plots.Axis{Label: x.Label}, Y: plots.Axis{Label: y.Label, Log: y != figures.Wasserstein}}
+	for _, cell := range c.cells {
+		var curves []curve
+		for _, t := range cell.trials {
+			if t.run != nil {
+				curves = append(curves, of(t))
+			}
+		}
+		s := overSeeds(curves)
+		s.Label, s.Style, s.Marks = c.legends[cell.row], c.styles[cell.row], len(s.X) == 1
+		if s.Style == plots.Muted {
+			s.Low, s.High = nil, nil
+		}
+		if len(s.X) > 0 {
+			p.Series = append(p.Series, s)
+		}
+	}
+	return p
+}
+
+func (c chart) against(x, y figures.Column) plots.Curves {
+	return c.panel(c.problem, x, y, func(t trial) curve { return t.curve(x, y) })
+}
+
+// byStage draws against the step. If all runs have the same few stages, each has a panel, since their steps differ greatly in cost.
+func (c chart) byStage(y figures.Column) (panels []plots.Curves) {
+	methods := c.sharedStages()
+	if len(methods) < 2 {
+		return []plots.Curves{c.against(figures.Step, y)}
+	}
+	var shown [][]float64
+	for k, method := range methods {
+		x := figures.Column{Label: "step of " + method}
+		p := c.panel(c.problem, x, y, func(t trial) curve { return t.curve(figures.Step, y).inStage(t.run.Result.Stages, k) })
+		for _, s := range p.Series {
+			shown = append(shown, s.Y, s.Low, s.High)
+		}
+		panels = append(panels, p)
+	}
+	for k := range panels {
+		panels[k].Y.Range = plots.Extent(shown...)
+	}
+	return panels
+}
+
+// sharedStages returns the methods that every finished run took, in order; nil if they differ or are many.
+func (c chart) sharedStages() (shared []string) {
+	const most = 4
+	for _, t := range trialsOf(c.cells) {
+		if !t.status.Finished() {
+			continue
+		}
+		var methods []string
+		for _, stage := range t.run.Result.Stages {
+			methods = append(methods, stage.Method)
+		}
+		if len(methods) == 0 || len(methods) > most || shared != nil && !slices.Equal(shared, methods) {
+			return nil
+		}
+		shared = methods
+	}
+	return shared
+}
+
+// inStage returns the part of a curve over the steps that lies in the k'th stage, counted from its start.
+func (c curve) inStage(stages []rundir.Stage, k int) curve {
+	part, start := curve{status: c.status}, 0.0
+	if k >= len(stages) {
+		return part
+	}
+	for _, stage := range stages[:k] {
+		start += float64(stage.Steps)
+	}
+	for i, step := range c.x {
+		if step >= start && step <= start+float64(stages[k].Steps) {
+			part.x, part.y = append(part.x, step-start), append(part.y, c.y[i])
+		}
+	}
+	return part
+}
+
+func (c chart) figures() (all []figures.Figure) {
+	add := func(name string, x, y figures.Column, panels ...plots.Curves) {
+		if f, ok := curveFigure(name, x, y, panels); ok {
+			all = append(all, f)
+		}
+	}
+	y := c.measure()
+	add("error", figures.Step, y, c.byStage(y)...)
+	add("time", figures.Seconds, y, c.against(figures.Seconds, y))
+	add("evaluations", figures.Evaluations, y, c.against(figures.Evaluations, y))
+	add("variance", figures.Step, figures.Variance, c.byStage(figures.Variance)...)
+	add("wasserstein", figures.Step, figures.Wasserstein, c.byStage(figures.Wasserstein)...)
+	return all
+}
+
+// curveFigure holds the panels that have curves, if any do.
+func curveFigure(name string, x, y figures.Column, panels []plots.Curves) (f figures.Figure, ok bool) {
+	f.Name = name
+	f.Caption = fmt.Sprintf("%s against %s: median and range over seeds", strings.ToUpper(y.Label[:1])+y.Label[1:], x.Label)
+	for _, p := range panels {
+		if p.Series != nil {
+			f.Panels = append(f.Panels, p)
+		}
+	}
+	return f, len(f.Panels) > 0
+}
+
+// lead draws the error on every problem against the cost that the table compares, or else the time.
+func (s *study) lead(styles map[string]plots.Style) (figures.Figure, bool) {
+	x := figures.Seconds
+	if basis, _, _ := s.layout.Basis(); basis == "evaluations" {
+		x = figures.Evaluations
+	}
+	var panels []plots.Curves
+	for _, problem := range s.columns {
+		c := s.chart(problem, styles)
+		p := c.against(x, c.measure())
+		p.X.Range, p.Y.Range = figures.Limits(s.layout.XLim), figures.Limits(s.layout.YLim)
+		panels = append(panels, p)
+	}
+	f, ok := curveFigure("lead", x, figures.Column{Label: "error"}, panels)
+	f.Size = figures.Size(s.layout.Size)
+	return f, ok
+}
+
+// overSeeds returns the median of some curves, and the range of those
+// that have not failed, at the x of the one that went furthest.
+func overSeeds(curves []curve) (s plots.Series) {
+	for _, c := range curves {
+		if len(c.x) > 0 && (s.X == nil || c.x[len(c.x)-1] > s.X[len(s.X)-1]) {
+			s.X = c.x
+		}
+	}
+	values := make([]float64, len(curves))
+	for _, x := range s.X {
+		for i, c := range curves {
+			values[i] = c.at(x)
 		}
 		s.Y = append(s.Y, spreadOf(values).median)
-		if len(seeds) > 1 {
+		if len(curves) > 1 {
 			band := spreadOf(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !numeric.Finite(v) }))
 			s.Low, s.High = append(s.Low, band.least), append(s.High, band.most)
 		}
 	}
 	return s
-}
-
-// at returns y where x has that value, between the records on either side. Past
-// its end a finished run keeps its last value, and a failed one is the worst.
-func (h history) at(x, y string, value float64) float64 {
-	xs, ys := h.Column(x), h.Column(y)
-	i, hit := slices.BinarySearch(xs, value)
-	switch {
-	case i == len(xs) && h.status == rundir.Failed:
-		return math.Inf(1)
-	case len(xs) == 0 || len(ys) == 0, i == len(xs) && h.status == rundir.Interrupted:
-		return math.NaN()
-	case i == len(xs):
-		return ys[i-1]
-	case hit || i == 0:
-		return ys[i]
-	}
-	share := (value - xs[i-1]) / (xs[i] - xs[i-1])
-	return math.Pow(ys[i-1], 1-share) * math.Pow(ys[i], share) // straight on a logarithmic axis
 }

@@ -11,9 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -88,10 +86,10 @@ func publish(draft, out string) error {
 	if err := known.store(draft, out); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Join(out, figureFolder), 0o777); err != nil {
-		return err
-	}
 	for name := range written.Files {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(out, name)), 0o777); err != nil {
+			return err
+		}
 		if err := os.Rename(filepath.Join(draft, name), filepath.Join(out, name)); err != nil {
 			return err
 		}
@@ -131,14 +129,6 @@ func (l ledger) store(draft, out string) error {
 func checksum(path string) (string, error) {
 	content, err := os.ReadFile(path)
 	return fmt.Sprintf("%x", sha256.Sum256(content)), err
-}
-
-var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// slug returns a short part of a file name that is safe on any system.
-func slug(text string) string {
-	s := unsafeInName.ReplaceAllString(strings.ToLower(text), "-")
-	return strings.Trim(s[:min(len(s), 40)], "-")
 }
 
 // names hands out names that differ from each other.

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"gopkg.in/yaml.v3"
+	"github.com/aas-pinn/aas/experiments/config"
 )
 
 // looseStudy arranges runs that have no manifest: a column for each config
@@ -24,7 +23,6 @@ func looseStudy(trials []trial) *study {
 		}
 		flat, err := t.settings()
 		if err != nil {
-			flat = map[string]string{}
 			s.notes = append(s.notes, fmt.Sprintf("The settings of %s are unknown: %v.", t.dir, err))
 		}
 		placed, settings = append(placed, t), append(settings, flat)
@@ -74,33 +72,12 @@ func looseStudy(trials []trial) *study {
 
 // settings returns the values of the run's config that bear on its row, by dotted path.
 func (t trial) settings() (map[string]string, error) {
-	config, err := t.run.Config()
-	if err != nil {
-		return nil, err
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(config.YAML(), &document); err != nil {
-		return nil, err
-	}
+	settings, err := t.run.Settings()
 	flat := map[string]string{}
-	for _, root := range document.Content {
-		flatten(root, "", flat)
-	}
-	return flat, nil
-}
-
-func flatten(node *yaml.Node, prefix string, flat map[string]string) {
-	switch path := strings.TrimSuffix(prefix, "."); {
-	case slices.Contains([]string{"seed", "sweep", "published", "sampler.method"}, path):
-	case node.Kind == yaml.MappingNode:
-		for pair := range slices.Chunk(node.Content, 2) {
-			flatten(pair[1], prefix+pair[0].Value+".", flat)
+	for _, e := range settings {
+		if !config.Within(e.Key.Value, "seed", "sweep", "published", "sampler.method") {
+			flat[e.Key.Value] = e.Value
 		}
-	case node.Kind == yaml.SequenceNode:
-		for i, item := range node.Content {
-			flatten(item, prefix+strconv.Itoa(i)+".", flat)
-		}
-	default:
-		flat[path] = node.Value
 	}
+	return flat, err
 }

@@ -2,33 +2,48 @@
 package report
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/aas-pinn/aas/plots"
+	"github.com/aas-pinn/aas/experiments/internal/figures"
+	"github.com/aas-pinn/aas/experiments/internal/rundir"
 )
 
-// section is all that the report says about one study.
+// Layout says how rows are compared and shown. What it leaves unset comes from the study's file.
+type Layout = rundir.Layout
+
+// section is all that the report says about one study, in the order of its fields.
 type section struct {
-	Title   string
-	Sheets  []sheet
-	Gallery []*gallery // one for each problem
+	Title    string
+	Preface  string
+	Headline sheet
+	Lead     *picture // nil if there are no curves
+	Notes    []string
+	Details  []sheet
+	Gallery  []*gallery // one for each problem
+
+	stem string // of its files
 }
 
+const figureFolder, tableFolder = "figures", "tables"
+
 // Write reports on the studies, runs and folders of runs in dirs. It prints
-// the tables to terminal and writes them to the folder out as report.md,
+// the main tables to terminal and writes all to the folder out as report.md,
 // report.tex, report.html and CSV files, with the figures in out/figures.
 // It replaces an earlier report there, and refuses to replace anything else.
-func Write(out string, dirs []string, terminal io.Writer) (err error) {
-	studies, err := collect(dirs)
+func Write(ctx context.Context, out string, dirs []string, layout Layout, terminal io.Writer) (err error) {
+	studies, err := collect(dirs, layout)
 	if err != nil {
 		return err
 	}
-	sections := make([]section, len(studies))
+	sections, stems := make([]section, len(studies)), names{}
 	for i, s := range studies {
-		sections[i] = section{Title: s.title, Sheets: s.sheets()}
+		sections[i] = s.section()
+		sections[i].stem = stems.claim(cmp.Or(figures.Slug(s.title), "table"))
 	}
 	if _, err := io.WriteString(terminal, plainText(sections)); err != nil {
 		return err
@@ -39,40 +54,27 @@ func Write(out string, dirs []string, terminal io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(draft)) }()
-	figures := filepath.Join(draft, figureFolder)
-	if err := drawStudies(figures, studies, sections); err != nil {
+	pictures := filepath.Join(draft, figureFolder)
+	if err := drawStudies(ctx, pictures, studies, sections); err != nil {
 		return err
 	}
-	for name, write := range map[string]func(io.Writer) error{
+	files := map[string]func(io.Writer) error{
 		"report.md":       text(markdown(sections)),
 		"report.tex":      text(latex(sections)),
-		"report.html":     func(w io.Writer) error { return writePage(w, sections, figures) },
+		"report.html":     func(w io.Writer) error { return writePage(w, sections, pictures) },
 		"summary.csv":     records(studies, summaryHeader, (*study).summaryRecords),
 		"runs.csv":        records(studies, runsHeader, (*study).runRecords),
 		"comparisons.csv": records(studies, comparisonsHeader, (*study).comparisonRecords),
-	} {
+	}
+	for _, s := range sections {
+		files[filepath.Join(tableFolder, s.stem+".tex")] = text(s.Headline.tabular(false))
+	}
+	for name, write := range files {
 		if err := save(filepath.Join(draft, name), write); err != nil {
 			return err
 		}
 	}
 	return publish(draft, out)
-}
-
-// figure is a plots.Figure with the stem of its file names.
-type figure struct {
-	name, caption string
-	plots.Figure
-}
-
-const figureFolder = "figures"
-
-func (f figure) save(stem string, formats []string) error {
-	for _, format := range formats {
-		if err := save(stem+"."+format, func(w io.Writer) error { return f.Write(w, format) }); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func text(s string) func(io.Writer) error {

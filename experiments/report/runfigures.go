@@ -2,25 +2,24 @@ package report
 
 import (
 	"errors"
-	"io/fs"
+	"io"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/aas-pinn/aas/experiments/internal/figures"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
-	"github.com/aas-pinn/aas/experiments/internal/table"
-	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/plots"
 )
 
-// Figures draws one run into its folder figures, in some of plots.Formats or,
-// if none is named, in all. It leaves out figures for which the run has no data.
+// Figures draws one run into its folder figures, in some of plots.Formats or, if none is
+// named, in all and with its animations. It leaves out figures for which the run has no data.
 func Figures(run *rundir.Run, formats ...string) error {
-	if len(formats) == 0 {
+	animate := len(formats) == 0
+	if animate {
 		formats = plots.Formats
 	}
 	for _, format := range formats {
@@ -29,12 +28,29 @@ func Figures(run *rundir.Run, formats ...string) error {
 		}
 	}
 	metrics, metricsErr := run.Metrics()
-	solution, _, solutionErr := solutionFigures(run)
-	group := painters()
-	for _, f := range append(solution, historyFigures(metrics)...) {
-		group.Go(func() error { return f.save(filepath.Join(run.Path, figureFolder, f.name), formats) })
+	all, animations, solutionErr := drawSolution(run, 0, animate)
+	dir, group := filepath.Join(run.Path, figureFolder), painters()
+	for _, f := range append(all, figures.History(metrics, run.Result.Stages)...) {
+		group.Go(func() error { return saveFigure(f.Figure, filepath.Join(dir, f.Name), formats) })
 	}
-	return errors.Join(group.Wait(), unlessAbsent(metricsErr), solutionErr)
+	for _, a := range animations {
+		group.Go(func() error { return saveAnimation(a.Frames, filepath.Join(dir, a.Name+".gif")) })
+	}
+	return errors.Join(group.Wait(), figures.UnlessAbsent(metricsErr), solutionErr)
+}
+
+// drawSolution returns what it can draw of a run's solution.
+func drawSolution(run *rundir.Run, threads int, animate bool) (all []figures.Figure, animations []figures.Animation, err error) {
+	subject, err := figures.Open(run, threads)
+	if err != nil {
+		return nil, nil, figures.UnlessAbsent(err)
+	}
+	defer subject.Close()
+	all = subject.Figures()
+	if animate {
+		animations = subject.Animations()
+	}
+	return all, animations, subject.Err()
 }
 
 // painters returns a group that draws few enough figures at once to stay light on memory.
@@ -44,68 +60,15 @@ func painters() *errgroup.Group {
 	return &group
 }
 
-// unlessAbsent forgives a file that a run ended too early to write.
-func unlessAbsent(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+func saveFigure(f plots.Figure, stem string, formats []string) error {
+	for _, format := range formats {
+		if err := save(stem+"."+format, func(w io.Writer) error { return f.Write(w, format) }); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-// Columns of the metrics that are drawn, other than errors.
-var (
-	loss         = metric{key: "loss", label: "loss"}
-	residualMean = metric{key: "residual_mean", label: "mean of r²"}
-	variance     = metric{key: "residual_variance", label: "variance of r²"}
-	wasserstein  = metric{key: "wasserstein", label: "Wasserstein distance"}
-)
-
-// historyFigures draws the metrics against the step.
-func historyFigures(metrics table.Table) (figures []figure) {
-	panel := func(label string, log bool, shown ...metric) []plots.Panel {
-		p := plots.Curves{X: plots.Axis{Label: "step"}, Y: plots.Axis{Label: label, Log: log}}
-		for i, m := range shown {
-			s := plots.Series{Style: plots.Style(i), X: metrics.Column("step"), Y: metrics.Column(m.key)}
-			if len(shown) > 1 {
-				s.Label = m.label
-			}
-			if m.key == estimate.key {
-				s.X, s.Y = recorded(s.X, s.Y)
-			}
-			if s.X != nil && slices.ContainsFunc(s.Y, numeric.Finite) {
-				p.Series = append(p.Series, s)
-			}
-		}
-		if p.Series == nil {
-			return nil
-		}
-		return []plots.Panel{p}
-	}
-	add := func(name string, panels []plots.Panel) {
-		if len(panels) > 0 {
-			figures = append(figures, figure{name: name, Figure: plots.Figure{Panels: panels, Columns: 2}})
-		}
-	}
-	add("error", panel("error", true, append(slices.Clone(errorMetrics), estimate)...))
-	add("loss", panel(loss.label, true, loss))
-	add("variance", panel(variance.label, true, variance))
-	add("wasserstein", panel(wasserstein.label, false, wasserstein))
-	var parameters []plots.Panel
-	for _, key := range metrics.Names {
-		if name, ok := strings.CutPrefix(key, "parameter."); ok {
-			parameters = append(parameters, panel(name, false, metric{key: key})...)
-		}
-	}
-	add("parameters", parameters)
-	return figures
-}
-
-// recorded leaves out the steps at which a metric has no value.
-func recorded(steps, values []float64) (x, y []float64) {
-	for i, value := range values {
-		if numeric.Finite(value) {
-			x, y = append(x, steps[i]), append(y, value)
-		}
-	}
-	return x, y
+func saveAnimation(frames []plots.Panel, path string) error {
+	return save(path, func(w io.Writer) error { return plots.Animate(w, frames) })
 }

@@ -45,11 +45,11 @@ func compare(c, against *cell) comparison {
 	result := comparison{cell: c, against: against, ratio: math.NaN(), low: math.NaN(), high: math.NaN()}
 	partners := map[int]float64{}
 	for _, t := range against.trials {
-		partners[t.seed] = t.headline(against.metric)
+		partners[t.seed] = against.headline.of(t)
 	}
 	var logs []float64
 	for _, t := range c.trials {
-		ours := t.headline(c.metric)
+		ours := c.headline.of(t)
 		theirs, paired := partners[t.seed]
 		if !paired || math.IsNaN(ours) || math.IsNaN(theirs) {
 			continue
@@ -75,6 +75,9 @@ func compare(c, against *cell) comparison {
 	return result
 }
 
+const better, worse = "better", "worse"
+
+// verdict names no winner that has no reliable run.
 func (c comparison) verdict() string {
 	switch {
 	case c.pairs == 0:
@@ -83,10 +86,12 @@ func (c comparison) verdict() string {
 		return "undecided: " + plural(c.unrated, "seed") + " without a ratio"
 	case c.pairs == 1:
 		return "undecided: one seed"
-	case c.high < 1:
-		return "better"
-	case c.low > 1:
-		return "worse"
+	case c.high < 1 && c.cell.trusted():
+		return better
+	case c.low > 1 && c.against.trusted():
+		return worse
+	case c.high < 1 || c.low > 1:
+		return "undecided: unreliable"
 	}
 	return "undecided"
 }
@@ -94,7 +99,7 @@ func (c comparison) verdict() string {
 func (s *study) comparisons() (all []comparison) {
 	for _, name := range s.columns {
 		cells := s.column(name)
-		against := reference(cells)
+		against := s.reference(cells)
 		for _, c := range cells {
 			if c != against {
 				all = append(all, compare(c, against))

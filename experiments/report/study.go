@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/config"
@@ -11,51 +12,21 @@ import (
 
 // study is one table of results: methods in rows, problems in columns.
 type study struct {
-	title         string
-	notes         []string
-	rows, columns []string
-	cells         map[[2]string]*cell
+	title, preface string
+	notes          []string
+	layout         Layout
+	rows, columns  []string
+	cells          map[[2]string]*cell
 }
 
 // cell is the seeds of one method on one problem.
 type cell struct {
 	row, column  string
 	trials       []trial
-	metric       metric
+	headline     headline
 	publishedKey string
 	published    float64 // 0 if there is none
 }
-
-// trial is one seed of a cell.
-type trial struct {
-	dir     string
-	seed    int
-	status  rundir.Status
-	reasons []string
-	run     *rundir.Run // nil if missing or unreadable
-}
-
-// The statuses of a trial without a result.
-const (
-	missing    rundir.Status = "missing"
-	unreadable rundir.Status = "unreadable"
-)
-
-// metric is a measure of error.
-type metric struct {
-	key, label string
-	read       func(rundir.Errors) float64
-}
-
-var (
-	mse          = metric{"mse", "MSE", func(e rundir.Errors) float64 { return e.MSE }}
-	relL2        = metric{"rel_l2", "relative L2 error", func(e rundir.Errors) float64 { return e.RelL2 }}
-	maxError     = metric{"max", "maximum error", func(e rundir.Errors) float64 { return e.Max }}
-	errorMetrics = []metric{mse, relL2, maxError}
-	// Where no truth is known, the estimate stands in, or for runs of format 1 the residual.
-	estimate = metric{key: "estimate", label: "estimated error"}
-	residual = metric{key: "residual", label: "relative residual"}
-)
 
 func (s *study) add(row, column, published string, t trial) {
 	if s.cells == nil {
@@ -95,52 +66,54 @@ func (s *study) all() (cells []*cell) {
 	return cells
 }
 
-// chooseMetrics gives each column its headline, and each cell its published figure.
-func (s *study) chooseMetrics() {
+func trialsOf(cells []*cell) (trials []trial) {
+	for _, c := range cells {
+		trials = append(trials, c.trials...)
+	}
+	return trials
+}
+
+// chooseHeadlines gives each column its headline, and each cell its published figure.
+func (s *study) chooseHeadlines() {
+	basis, amount, _ := s.layout.Basis() // it has been validated
 	for _, name := range s.columns {
 		cells := s.column(name)
-		var trials []trial
+		trials := trialsOf(cells)
+		settings := firstSettings(trials)
+		published, _ := settings.Get("published.metric")
+		m := chooseMetric(trials, published)
+		h := newHeadline(m, trials, basis, amount)
 		for _, c := range cells {
-			trials = append(trials, c.trials...)
-		}
-		paper, headline := publishedOf(trials), relL2
-		if slices.ContainsFunc(trials, func(t trial) bool { return t.status.Finished() && t.run.Result.Errors == nil }) {
-			paper, headline = config.Published{}, estimate
-			if slices.ContainsFunc(trials, func(t trial) bool { return t.status.Finished() && t.run.Result.Estimate == nil }) {
-				headline = residual
-			}
-		} else if paper.Metric == mse.key {
-			headline = mse
-		}
-		for _, c := range cells {
-			c.metric = headline
-			for _, figure := range paper.Errors {
-				if strings.EqualFold(figure.Key.Value, c.publishedKey) {
-					c.published = figure.Value
+			c.headline = h
+			for _, e := range settings {
+				if basis == "" && m.read != nil && strings.EqualFold(e.Key.Value, "published.errors."+c.publishedKey) {
+					c.published, _ = strconv.ParseFloat(e.Value, 64) // it was a number when the run read it
 				}
 			}
 		}
 	}
 }
 
-// publishedOf returns the paper's figures from the first config that can be read.
-func publishedOf(trials []trial) config.Published {
+// firstSettings returns the first config that can be read.
+func firstSettings(trials []trial) config.Settings {
 	for _, t := range trials {
 		if t.run == nil {
 			continue
 		}
-		if c, err := t.run.Config(); err == nil {
-			return c.Published
+		if settings, err := t.run.Settings(); err == nil {
+			return settings
 		}
 	}
-	return config.Published{}
+	return nil
 }
 
-// reference returns the cell that the others of a column are compared with:
-// the row named AAS, else the first that samples by AAS, else the first.
-func reference(cells []*cell) *cell {
-	if i := slices.IndexFunc(cells, func(c *cell) bool { return strings.EqualFold(c.row, "aas") }); i >= 0 {
-		return cells[i]
+// reference returns the cell that the others of a column are compared with: the row
+// that the layout names, else that named AAS, else the first that samples by AAS, else the first.
+func (s *study) reference(cells []*cell) *cell {
+	for _, name := range []string{s.layout.Reference, "aas"} {
+		if i := slices.IndexFunc(cells, func(c *cell) bool { return strings.EqualFold(c.row, name) }); i >= 0 {
+			return cells[i]
+		}
 	}
 	return cells[max(slices.IndexFunc(cells, (*cell).isAAS), 0)]
 }
@@ -149,21 +122,34 @@ func (c *cell) isAAS() bool {
 	return slices.ContainsFunc(c.trials, func(t trial) bool { return t.run != nil && t.run.Result.Sampler == "aas" })
 }
 
-// ranked returns the cells from the lowest median error to those without one.
+// ranked returns the cells from the lowest median to those without one.
 func ranked(cells []*cell) []*cell {
 	return slices.SortedStableFunc(slices.Values(cells), func(a, b *cell) int {
-		return compareErrors(a.errors().median, b.errors().median)
+		return compareErrors(a.scores().median, b.scores().median)
 	})
 }
 
-// errors returns the headline error over the seeds.
-func (c *cell) errors() spread {
-	return c.over(func(t trial) float64 { return t.headline(c.metric) })
+// scores returns the headline over the seeds.
+func (c *cell) scores() spread { return over(c.trials, c.headline.of) }
+
+// typical returns the finished seed with the median score, or else one that is under way.
+func (c *cell) typical() (trial, bool) {
+	solved := slices.DeleteFunc(slices.Clone(c.trials), func(t trial) bool { return !t.status.Finished() })
+	slices.SortStableFunc(solved, func(a, b trial) int { return compareErrors(c.headline.of(a), c.headline.of(b)) })
+	if len(solved) > 0 {
+		return solved[len(solved)/2], true
+	}
+	for _, t := range c.trials {
+		if t.run != nil && t.status != rundir.Failed {
+			return t, true
+		}
+	}
+	return trial{}, false
 }
 
 // cost returns the spread of a value over the seeds that trained to their end.
 func (c *cell) cost(value func(rundir.Result) float64) spread {
-	return c.over(func(t trial) float64 {
+	return over(c.trials, func(t trial) float64 {
 		if !t.status.Finished() {
 			return math.NaN()
 		}
@@ -174,15 +160,15 @@ func (c *cell) cost(value func(rundir.Result) float64) spread {
 func seconds(r rundir.Result) float64     { return r.Seconds }
 func evaluations(r rundir.Result) float64 { return float64(r.Evaluations) }
 
-func (c *cell) over(value func(trial) float64) spread {
-	values := make([]float64, len(c.trials))
-	for i, t := range c.trials {
+func over(trials []trial, value func(trial) float64) spread {
+	values := make([]float64, len(trials))
+	for i, t := range trials {
 		values[i] = value(t)
 	}
 	return spreadOf(values)
 }
 
-func (c *cell) missesPaper() bool { return c.published > 0 && c.errors().median > c.published }
+func (c *cell) missesPaper() bool { return c.published > 0 && c.scores().median > c.published }
 
 func (c *cell) count(status rundir.Status) (n int) {
 	for _, t := range c.trials {
@@ -193,50 +179,5 @@ func (c *cell) count(status rundir.Status) (n int) {
 	return n
 }
 
-// score returns an error of the trial: +Inf if it failed, NaN if it has no result yet.
-func (t trial) score(read func(rundir.Result) float64) float64 {
-	switch {
-	case t.status.Finished():
-		return read(t.run.Result)
-	case t.status == rundir.Failed:
-		return math.Inf(1)
-	}
-	return math.NaN()
-}
-
-func (t trial) headline(m metric) float64 {
-	return t.score(func(r rundir.Result) (worst float64) {
-		switch {
-		case m.key == estimate.key:
-			return *r.Estimate
-		case m.key != residual.key:
-			return m.read(*r.Errors)
-		case len(r.Residuals) == 0:
-			return math.NaN()
-		}
-		for _, term := range r.Residuals {
-			worst = max(worst, term.Relative)
-		}
-		return worst
-	})
-}
-
-// measure returns an error on the points of that name.
-func (t trial) measure(name string, m metric) float64 {
-	return t.score(func(r rundir.Result) float64 {
-		for _, measure := range r.Measures {
-			if measure.Name == name {
-				return m.read(measure.Errors)
-			}
-		}
-		return math.NaN()
-	})
-}
-
-// trouble returns the status with its reasons. Those of an unreliable seed are left to runs.csv.
-func (t trial) trouble() string {
-	if len(t.reasons) == 0 || t.status == rundir.Unreliable {
-		return string(t.status)
-	}
-	return string(t.status) + " (" + strings.Join(t.reasons, "; ") + ")"
-}
+// trusted tells whether any seed has ended with an answer that can be relied on.
+func (c *cell) trusted() bool { return c.count(rundir.Done) > 0 }

@@ -171,12 +171,14 @@ func (a *automatic) reopen() error {
 	return nil
 }
 
-func (a *automatic) progress(p *Progress) {
-	p.Estimate = a.last.value
+func (a *automatic) method() string {
 	if a.correcting() {
-		p.Optimizer = "correction"
+		return "correction"
 	}
+	return a.Trainer.Stage.Name()
 }
+
+func (a *automatic) progress(p *Progress) { p.Estimate = a.last.value }
 
 func (a *automatic) Persist(s state.Store) {
 	s = s.In("automatic")

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -134,7 +135,7 @@ func (m *march) assign() (err error) {
 		return m.take(task)
 	}
 	task.Tolerance, task.Effort = m.present.tolerance, m.present.effort
-	task.Weights = slices.DeleteFunc(slices.Clone(task.Weights), func(w input.Entry[float64]) bool { return w.Key.Value == "observations" })
+	task.Weights = slices.DeleteFunc(slices.Clone(task.Weights), func(w input.Entry[input.Text]) bool { return w.Key.Value == "observations" })
 	var handover *pde.Handover
 	if task.past, err = m.solved.accounts().Past(m.whole.Problem); err != nil {
 		return err
@@ -175,7 +176,7 @@ func (m *march) advance() error {
 		m.ended = true
 		return nil
 	case gaveUp || estimate.Largest() > rough:
-		return m.shorten(estimate)
+		return m.shorten(estimate.Largest(), len(estimate.Faults) > 0 && estimate.Reducible < rough, "")
 	}
 	return m.accept(estimate)
 }
@@ -194,8 +195,16 @@ func (m *march) retire() {
 	m.stops = nil
 }
 
-// shorten tries a part of the window that has failed.
-func (m *march) shorten(estimate *evaluate.Estimate) error {
+// survive takes a training that has diverged for a window that has failed. Any other error ends the run.
+func (m *march) survive(err error) error {
+	if _, wrongInput := errors.AsType[*input.Error](err); wrongInput || !m.present.inWindow {
+		return err
+	}
+	return m.shorten(math.Inf(1), false, "; at "+err.Error())
+}
+
+// shorten tries a part of the window that has failed with some error. It is faulty if the problem seems to blame. The remark is for the log, if it gives up.
+func (m *march) shorten(reached float64, faulty bool, remark string) error {
 	const lost, mostFailures, mostFaulty = 0.6, 8, 4
 	length := m.last() - m.first()
 	if m.present.inWindow {
@@ -203,7 +212,6 @@ func (m *march) shorten(estimate *evaluate.Estimate) error {
 	}
 	m.retire()
 	m.failures++
-	faulty := len(estimate.Faults) > 0 && estimate.Reducible < rough
 	hopeless := m.failures >= mostFailures || m.failures >= mostFaulty && faulty || length < 1e-7*(m.last()-m.first())
 	switch {
 	case m.spentAll():
@@ -213,8 +221,8 @@ func (m *march) shorten(estimate *evaluate.Estimate) error {
 		m.present = slot{}
 		return m.assign()
 	case hopeless:
-		return m.end("ever shorter windows fail there")
-	case estimate.Largest() > lost:
+		return m.end("ever shorter windows fail there" + remark)
+	case reached > lost:
 		return m.open(length / 4)
 	}
 	return m.open(length / 2)
@@ -271,7 +279,7 @@ func (m *march) Persist(s state.Store) {
 	s.Int("failures", &m.failures)
 	s.Int("refits", &m.refits)
 	s.Int("worked", &m.worked)
-	persistLines(s, "log", &m.log)
+	s.Lines("log", &m.log)
 	s.Bool("ended", &m.ended)
 	s.Float("granted.effort", &m.granted.effort)
 	s.Float("granted.tolerance", &m.granted.tolerance)

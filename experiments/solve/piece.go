@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -57,6 +56,8 @@ type plan interface {
 	reopen() error
 	// rowDue tells whether the metrics should record the last step, given the step of their last row.
 	rowDue(recorded int) bool
+	// method names what the next step does.
+	method() string
 	progress(*Progress)
 }
 
@@ -179,7 +180,7 @@ func (p *piece) tensors() pde.Tensors { return p.Trainer.Model.Tensors(p.Trainer
 
 // Persist implements state.Persister.
 func (p *piece) Persist(s state.Store) {
-	persistLines(s, "stops", &p.stops)
+	s.Lines("stops", &p.stops)
 	s.Bool("finished", &p.finished)
 	p.plan.Persist(s)
 	p.Trainer.Persist(s)
@@ -190,10 +191,4 @@ func (p *piece) Persist(s state.Store) {
 	}
 	s.Int("work", &p.work)
 	s.Float("shortfall", &p.shortfall)
-}
-
-func persistLines(s state.Store, name string, lines *[]string) {
-	text := strings.Join(*lines, "\n")
-	s.Text(name, &text)
-	*lines = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }

@@ -98,6 +98,8 @@ func (r *recipe) rowDue(int) bool {
 	return t.InStage%interval == 0
 }
 
+func (r *recipe) method() string { return r.Trainer.Stage.Name() }
+
 func (r *recipe) progress(p *Progress) {
 	p.OfStage = r.Trainer.Stage.Common().Steps
 	p.Share = (float64(r.stage) + float64(p.InStage)/float64(p.OfStage)) / float64(len(r.task.Optimizers))

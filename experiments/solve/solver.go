@@ -36,6 +36,7 @@ type Solver struct {
 	gains   []float64 // of every piece's frame; nil until the first is made
 	march   march
 	seconds float64
+	history history
 }
 
 // New compiles every graph. The run goes on from a saved state, if there is one.
@@ -92,14 +93,15 @@ func (s *Solver) Step() error {
 		return s.march.advance()
 	}
 	s.latest = nil
-	stages := len(s.stops)
+	method, stops := s.plan.method(), len(s.stops)
 	next, err := s.plan.step()
 	if err != nil {
-		return err
+		return s.march.survive(err)
 	}
-	ended := len(s.stops) > stages
+	ended := len(s.stops) > stops
+	stage := s.history.count(method, ended)
 	if s.plan.rowDue(s.Monitor.LastStep()) || ended || s.latest != nil || s.Trainer.Steps == 1 {
-		if err := s.Monitor.Record(s.Trainer, s.seconds+time.Since(start).Seconds(), s.latestError(), ended); err != nil {
+		if err := s.Monitor.Record(s.Trainer, stage, s.seconds+time.Since(start).Seconds(), s.latestError(), ended); err != nil {
 			return err
 		}
 	}
@@ -148,13 +150,14 @@ type Progress struct {
 	Error              float64 // relative L2, as last measured; NaN if no truth is known
 	Window             string  // the range of time being solved, if the run is in windows
 	Stops              []string
+	Stages             []Stage
 }
 
 // Progress reports on the run.
 func (s *Solver) Progress() Progress {
 	t := s.Trainer
 	p := Progress{
-		Optimizer: t.Stage.Name(), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.march.allWork()) / operationsPerUnit,
+		Optimizer: s.plan.method(), Stages: slices.Clone(s.history.stages), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.march.allWork()) / operationsPerUnit,
 		Seconds: s.seconds, Loss: t.Loss, Estimate: math.NaN(), Error: s.Monitor.Latest(),
 	}
 	s.plan.progress(&p)
@@ -165,6 +168,7 @@ func (s *Solver) Progress() Progress {
 // Persist implements state.Persister.
 func (s *Solver) Persist(store state.Store) {
 	store.Float("seconds", &s.seconds)
+	s.history.Persist(store.In("history"))
 	s.march.Persist(store.In("march"))
 	s.piece.Persist(store)
 	s.Monitor.Persist(store.In("monitor"))

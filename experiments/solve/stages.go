@@ -11,7 +11,7 @@ import (
 // narrow and deep, which gives the most accuracy for each weight.
 func FirstNetwork(dim, unknowns int) network.Options {
 	o := network.Options{
-		Width: max(12, (dim+2*unknowns+3)/4*4), Depth: 7, Activation: "sin-silu",
+		Method: network.Default("mlp"), Width: max(12, (dim+2*unknowns+3)/4*4), Depth: 7, Activation: "sin-silu",
 		InitialScale: 4, InitialBias: 1, OutputScale: 0.1, FourierScale: 1,
 	}
 	if dim > 3 {

@@ -32,7 +32,13 @@ func FromConfig(c *config.Config) (*Plan, error) {
 		}
 		cells = append(cells, cell)
 	}
-	return newPlan(c.Name, cells, seeds)
+	unnamed := differences(cells, c.Sweep.Grid.Keys())
+	p := &Plan{Name: c.Name, cells: cells}
+	if notes := differenceNotes(cells, unnamed); notes != nil {
+		p.Notes = map[string][]string{c.Name: notes}
+	}
+	showDifferences(cells, unnamed)
+	return p, p.repeat(seeds)
 }
 
 // gridPoints lists the overrides of each point, the last key changing fastest.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -28,10 +29,33 @@ type Options struct {
 
 // Event tells that a job has started or ended.
 type Event struct {
-	Job         Job
-	Ended       bool
-	Failure     *Failure // if it ended unfinished
-	Done, Total int      // jobs of the plan that have ended, earlier ones included, and all of them
+	Job                Job
+	Ended              bool
+	Status             rundir.Status // with which it ended
+	Failure            *Failure      // if it ended unfinished
+	Done, Total        int           // jobs of the plan that have ended, earlier ones included, and all of them
+	Running, Queued    int           // of the others
+	Unreliable, Failed int           // of those that have ended
+}
+
+// after returns an event with the counts that follow from those of the one before.
+func (e Event) after(last Event) Event {
+	last.Job, last.Ended, last.Status, last.Failure = e.Job, e.Ended, e.Status, e.Failure
+	if !e.Ended {
+		last.Queued--
+		last.Running++
+		return last
+	}
+	last.Running--
+	last.Done++
+	switch e.Status {
+	case rundir.Unreliable:
+		last.Unreliable++
+	case rundir.Failed:
+		last.Failed++
+	default:
+	}
+	return last
 }
 
 // Pool returns the number of runs at a time and the threads of each. Their
@@ -63,6 +87,12 @@ func (p *Plan) Run(ctx context.Context, dir string, o Options) (failures []Failu
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
 
+	last := Event{Done: len(p.Jobs) - len(pending), Total: len(p.Jobs), Queued: len(pending)}
+	for _, job := range p.Jobs {
+		if job.status(dir) == rundir.Unreliable && !slices.Contains(pending, job) {
+			last.Unreliable++
+		}
+	}
 	jobs, threads := o.Pool()
 	queue := make(chan Job, len(pending))
 	for _, job := range pending {
@@ -79,19 +109,16 @@ func (p *Plan) Run(ctx context.Context, dir string, o Options) (failures []Failu
 		close(events)
 	}()
 
-	done := len(p.Jobs) - len(pending)
 	for e := range events {
-		if e.Ended {
-			done++
-		}
+		last = e.after(last)
 		if e.Failure != nil {
 			failures = append(failures, *e.Failure)
 		}
-		if e.Done, e.Total = done, len(p.Jobs); o.Progress != nil {
-			o.Progress(e)
+		if o.Progress != nil {
+			o.Progress(last)
 		}
 	}
-	if done < len(p.Jobs) {
+	if last.Done < len(p.Jobs) {
 		return failures, ctx.Err()
 	}
 	return failures, nil
@@ -109,10 +136,10 @@ func (o Options) work(ctx context.Context, dir string, threads int, queue <-chan
 		err := o.execute(ctx, dir, threads, job)
 		switch {
 		case job.finished(dir):
-			events <- Event{Job: job, Ended: true}
+			events <- Event{Job: job, Ended: true, Status: job.status(dir)}
 		case ctx.Err() == nil:
 			how := cmp.Or(err, errors.New("it left no result")).Error()
-			events <- Event{Job: job, Ended: true, Failure: new(job.failure(dir, how))}
+			events <- Event{Job: job, Ended: true, Status: rundir.Failed, Failure: new(job.failure(dir, how))}
 		}
 	}
 }

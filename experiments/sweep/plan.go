@@ -31,9 +31,11 @@ const logFile = "log.txt"
 
 // Plan is a list of runs: every cell of the tables with one seed, then with the next.
 type Plan struct {
-	Name  string
-	Notes map[string][]string // by the title of a table
-	Jobs  []Job
+	Name    string
+	Preface string // what a reader of the report must know first
+	Report  rundir.Layout
+	Notes   map[string][]string // by the title of a table
+	Jobs    []Job
 
 	cells []Job
 }
@@ -57,24 +59,42 @@ func tooLarge(at string) error {
 	return input.Errorf(at, "that makes more than %d runs, the limit of one sweep", MaxJobs)
 }
 
-// newPlan repeats the cells, which differ in Dir, for each seed.
-func newPlan(name string, cells []Job, seeds []int) (*Plan, error) {
-	p := &Plan{Name: name, cells: cells}
+// repeat makes the jobs: the cells, which differ in Dir, for each seed.
+func (p *Plan) repeat(seeds []int) error {
 	taken := map[string]bool{}
 	for _, seed := range seeds {
-		for _, job := range cells {
+		for _, job := range p.cells {
 			c := *job.Config
 			c.Seed, c.Sweep = seed, config.Sweep{}
 			job.Config, job.Seed = &c, seed
 			job.Dir = path.Join("runs", job.Dir, "seed-"+strconv.Itoa(seed))
 			if taken[job.Dir] {
-				return nil, input.Errorf(name, "%s with seed %d is listed twice", job.Row, seed)
+				return input.Errorf(p.Name, "%s with seed %d is listed twice", job.Row, seed)
 			}
 			taken[job.Dir] = true
 			p.Jobs = append(p.Jobs, job)
 		}
 	}
-	return p, nil
+	return nil
+}
+
+// adopt gives each job the folder that it has in an earlier manifest, where its numbers may be spelled otherwise.
+func (p *Plan) adopt(earlier *rundir.Manifest) {
+	place := func(job rundir.Job) rundir.Job {
+		return rundir.Job{Table: job.Table, Row: config.Respell(job.Row), Column: job.Column, Seed: job.Seed}
+	}
+	taken, dirs := map[string]bool{}, map[rundir.Job]string{}
+	for _, job := range p.Jobs {
+		taken[job.Dir] = true
+	}
+	for _, job := range earlier.Jobs {
+		dirs[place(job)] = job.Dir
+	}
+	for i, job := range p.Jobs {
+		if dir, ok := dirs[place(job.Job)]; ok && !taken[dir] {
+			p.Jobs[i].Dir, taken[dir] = dir, true
+		}
+	}
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9._=,+]+`)
@@ -114,6 +134,7 @@ func (p *Plan) Pending(dir string) ([]Job, error) {
 	if manifest.Name != p.Name {
 		return nil, input.Errorf(dir, "the directory holds the runs of %q, not of %q; choose another --out", manifest.Name, p.Name)
 	}
+	p.adopt(manifest)
 	var pending []Job
 	for _, job := range p.Jobs {
 		stored, err := rundir.Check(job.in(dir), job.Config)
@@ -128,9 +149,15 @@ func (p *Plan) Pending(dir string) ([]Job, error) {
 }
 
 // finished is false for an unreadable result too: the job then fails, alone, and says why.
-func (j Job) finished(dir string) bool {
+func (j Job) finished(dir string) bool { return j.status(dir).Finished() }
+
+// status is empty for a job without a result.
+func (j Job) status(dir string) rundir.Status {
 	run, err := rundir.Read(j.in(dir))
-	return err == nil && run.Result.Status.Finished()
+	if err != nil {
+		return ""
+	}
+	return run.Result.Status
 }
 
 // begin locks the study directory and writes the manifest.
@@ -138,11 +165,11 @@ func (p *Plan) begin(dir string) (lock io.Closer, pending []Job, err error) {
 	if lock, err = rundir.LockStudy(dir); err != nil {
 		return nil, nil, err
 	}
-	manifest := rundir.Manifest{Name: p.Name, Notes: p.Notes}
-	for _, job := range p.Jobs {
-		manifest.Jobs = append(manifest.Jobs, job.Job)
-	}
 	if pending, err = p.Pending(dir); err == nil {
+		manifest := rundir.Manifest{Name: p.Name, Preface: p.Preface, Notes: p.Notes, Report: p.Report}
+		for _, job := range p.Jobs {
+			manifest.Jobs = append(manifest.Jobs, job.Job)
+		}
 		err = manifest.Save(dir)
 	}
 	if err != nil {

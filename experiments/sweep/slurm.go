@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // slurm runs one of Slurm's commands and returns its output.
@@ -56,9 +57,37 @@ func arrayLimit(ctx context.Context) (int, error) {
 
 var queueLine = regexp.MustCompile(`(?m)^(aas-[0-9a-f]+) (\d+)$`)
 
+// tooMany matches what sbatch says of an array with more tasks than the user may queue.
+var tooMany = regexp.MustCompile(`MaxSubmitJob|GrpSubmitJob|job submit limit|Invalid job array specification`)
+
+const clusterSuffix = ".cluster"
+
+// readQueue lists the user's tasks, here and on every other cluster that dir has been sent to.
+func readQueue(ctx context.Context, dir string) (string, error) {
+	scopes := [][]string{nil}
+	entries, err := os.ReadDir(filepath.Join(dir, slurmFolder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	for _, entry := range entries {
+		if cluster, ok := strings.CutSuffix(entry.Name(), clusterSuffix); ok {
+			scopes = append(scopes, []string{"--clusters=" + cluster})
+		}
+	}
+	var queue strings.Builder
+	for _, scope := range scopes {
+		tasks, err := slurm(ctx, "squeue", append(scope, "--me", "--all", "--array", "--noheader", "--format=%j %K")...)
+		if err != nil {
+			return "", err
+		}
+		queue.WriteString(tasks)
+	}
+	return queue.String(), nil
+}
+
 // queued returns the job folders of dir that wait or run in the user's queue.
 func queued(ctx context.Context, dir string) (map[string]bool, error) {
-	queue, err := slurm(ctx, "squeue", "--me", "--all", "--array", "--noheader", "--format=%j %K")
+	queue, err := readQueue(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +99,24 @@ func queued(ctx context.Context, dir string) (map[string]bool, error) {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) { // another directory's array has no list here
 				return nil, err
 			}
-			lists[name] = strings.Fields(string(text))
+			lists[name] = strings.Split(string(text), "\n")
 		}
 		if task, err := strconv.Atoi(match[2]); err == nil && task < len(lists[name]) {
-			folders[lists[name][task]] = true
+			for folder := range strings.FieldsSeq(lists[name][task]) {
+				folders[folder] = true
+			}
 		}
 	}
 	return folders, nil
+}
+
+// InSlurm returns the job folders of a study that Slurm holds; none if it was never sent there, or Slurm does not answer.
+func InSlurm(dir string) map[string]bool {
+	if _, err := os.Stat(filepath.Join(dir, slurmFolder)); err != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	folders, _ := queued(ctx, dir)
+	return folders
 }

@@ -112,21 +112,42 @@ func (p *Plan) submit(ctx context.Context, dir string, o SlurmOptions) (s Submis
 		}
 	}
 	s.Finished = len(p.Jobs) - s.Queued - len(folders)
-	for part := range slices.Chunk(folders, limit) {
-		id, err := o.submitArray(ctx, dir, part)
+	// Where the user may queue fewer tasks than there are runs, each task takes several in turn.
+	tasks, packed := limit, false
+	for rest := folders; len(rest) > 0; {
+		part := rest
+		if !packed {
+			part = rest[:min(len(rest), limit)]
+		}
+		tasks = min(tasks, len(part))
+		id, err := o.submitArray(ctx, dir, deal(part, tasks))
+		if err != nil && tasks > 1 && tooMany.MatchString(err.Error()) {
+			tasks, packed = tasks*2/3, true
+			continue
+		}
 		if err != nil {
 			return s, fmt.Errorf("%w\n  %d of %d jobs were submitted; the same command submits the rest", err, s.Submitted, len(folders))
 		}
 		s.Arrays = append(s.Arrays, id)
 		s.Submitted += len(part)
+		rest = rest[len(part):]
 	}
 	return s, nil
 }
 
-// submitArray names the array after its list of folders, and writes the list
+// deal returns a line of folders for each task.
+func deal(folders []string, tasks int) []string {
+	lines := slices.Clone(folders[:tasks])
+	for i, folder := range folders[tasks:] {
+		lines[i%tasks] += " " + folder
+	}
+	return lines
+}
+
+// submitArray names the array after its list of tasks, and writes the list
 // first. So the queue alone tells which runs it holds, whenever aas was killed.
-func (o SlurmOptions) submitArray(ctx context.Context, dir string, folders []string) (id string, err error) {
-	list := strings.Join(folders, "\n") + "\n"
+func (o SlurmOptions) submitArray(ctx context.Context, dir string, tasks []string) (id string, err error) {
+	list := strings.Join(tasks, "\n") + "\n"
 	name := "aas-" + digest(dir+"\n"+list)
 	var text bytes.Buffer
 	if err := script.Execute(&text, struct {
@@ -144,7 +165,7 @@ func (o SlurmOptions) submitArray(ctx context.Context, dir string, folders []str
 		return "", err
 	}
 
-	array := "--array=0-" + strconv.Itoa(len(folders)-1)
+	array := "--array=0-" + strconv.Itoa(len(tasks)-1)
 	if o.Jobs > 0 {
 		array += "%" + strconv.Itoa(o.Jobs)
 	}
@@ -162,7 +183,10 @@ func (o SlurmOptions) submitArray(ctx context.Context, dir string, folders []str
 	}
 	// The last of two flags wins: the user's override those above, but not these.
 	answer, err := slurm(ctx, "sbatch", slices.Concat(args, o.Sbatch, []string{"--parsable", "--job-name=" + name, array, scriptPath})...)
-	id, _, _ = strings.Cut(strings.TrimSpace(answer), ";")
+	id, cluster, elsewhere := strings.Cut(strings.TrimSpace(answer), ";")
+	if err == nil && elsewhere {
+		err = rundir.WriteFile(filepath.Join(dir, slurmFolder, filepath.Base(cluster)+clusterSuffix), nil)
+	}
 	return id, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/sampler"
 )
 
 // loss is the weighted mean of squared residuals on the current points. It implements optim.LeastSquares.
@@ -28,8 +29,12 @@ type loss struct {
 // block is the points of one place and the programs that run on them.
 type block struct {
 	*pde.Block
-	factors []float64 // on each term's residual
-	trust   []float64 // in each term: 1, or less for noisy observations
+	weight  float64       // from the config
+	profile sampler.Field // from the config, of the points; or nil
+	trust   []float64     // in each term: 1, or less for noisy observations
+	scales  []float64     // on each term's residual, from those and its size
+	adapted []float64     // the weighting's weight on each term
+	factors []float64     // on each term's residual, from all of that
 	source  *domain.Sequence
 
 	descent, values, seeded *graph.Program // seeded is compiled when first needed
@@ -54,8 +59,8 @@ func (l *loss) compile(model *pde.Model, seed uint64) (err error) {
 	l.model = model
 	for k, own := range model.Blocks {
 		if k == len(l.blocks) {
-			terms := len(own.Terms)
-			l.blocks = append(l.blocks, &block{source: own.Sequence(seed), factors: make([]float64, terms), trust: slices.Repeat([]float64{1}, terms)})
+			ones := func() []float64 { return slices.Repeat([]float64{1}, len(own.Terms)) }
+			l.blocks = append(l.blocks, &block{source: own.Sequence(seed), trust: ones(), scales: ones(), adapted: ones(), factors: ones()})
 		}
 		b := l.blocks[k]
 		b.Block, b.seeded = own, nil
@@ -100,6 +105,13 @@ func (l *loss) run(weights, gradient []float64, batch func(*block) graph.Batch) 
 	}
 	l.executor.Run(weights, gradient, l.batches...)
 	l.evaluations += len(l.interior.weights)
+}
+
+// count notes that a block's residuals were computed at n points.
+func (l *loss) count(b *block, n int) {
+	if b == l.interior {
+		l.evaluations += n
+	}
 }
 
 func (b *block) descentBatch() graph.Batch {
@@ -191,8 +203,8 @@ func (l *loss) squares(executor graph.Executor, weights []float64, x, scratch []
 	clear(values)
 	for t, column := range scratch {
 		ratio := 1.0
-		if b.factors[0] > 0 {
-			ratio = b.factors[t] / b.factors[0]
+		if b.scales[0] > 0 {
+			ratio = b.scales[t] / b.scales[0]
 		}
 		floats.Mul(column, column)
 		floats.AddScaled(values, ratio*ratio, column)
@@ -249,6 +261,7 @@ func (l *loss) Persist(s state.Store) {
 		in := s.In(b.Name)
 		b.source.Persist(in.In("source"))
 		in.Fixed("trust", b.trust)
+		in.Fixed("adapted", b.adapted)
 		for c, column := range b.in[:len(b.points)+1] {
 			in.Fixed(fmt.Sprint("column", c), column)
 		}

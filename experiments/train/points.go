@@ -80,7 +80,7 @@ func (t *Trainer) draw() error {
 			t.discountNoise(b)
 		}
 	}
-	return nil
+	return t.reweigh(before)
 }
 
 func (b *block) weighEvenly() {

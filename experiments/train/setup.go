@@ -35,15 +35,22 @@ func New(problem *pde.Problem, scaling *pde.Scaling, o Options, horizon Horizon,
 	if err := t.build(o.Network, t.frame()); err != nil {
 		return nil, err
 	}
-	if err := t.checkWeights(); err != nil {
+	if err := t.readWeights(); err != nil {
 		return nil, err
 	}
 	t.weighTerms()
-	err := t.startSampler(horizon)
-	if _, located := errors.AsType[*input.Error](err); err != nil && !located {
-		return nil, input.Errorf(problem.Spec.At, "sampler: %v", err)
+	if err := t.startWeighting(); err != nil {
+		return nil, t.blame("weighting", err)
 	}
-	return t, err
+	return t, t.blame("sampler", t.startSampler(horizon))
+}
+
+// blame makes a method's refusal of the problem a fault of the input.
+func (t *Trainer) blame(section string, err error) error {
+	if _, located := errors.AsType[*input.Error](err); err == nil || located {
+		return err
+	}
+	return input.Errorf(t.Model.Spec.At, "%s: %v", section, err)
 }
 
 // frame returns the scaling's frame, but with the unknowns as written if the options say so.
@@ -73,7 +80,7 @@ func (t *Trainer) startSampler(horizon Horizon) (err error) {
 	o := t.options
 	view := sampler.Env{
 		Domain: t.Model.Domain, Seed: uint64(o.Seed), Steps: horizon.Ticks, Most: max(horizon.Points, o.Sampler.Common().Points),
-		Machine: t.env.Machine, Backend: t.env.Backend, Formula: t.formula,
+		Machine: t.env.Machine, Backend: t.env.Backend, Formula: t.formula, Residuals: t.residuals,
 		Squares: func(x [][]float64, values []float64) error { return t.sample(t.Weights, x, values) },
 		Sources: func(x [][]float64, values []float64) error {
 			return t.sample(make([]float64, len(t.Weights)), x, values)
@@ -109,7 +116,14 @@ func (t *Trainer) Squares(executor graph.Executor, x [][]float64, values []float
 	return t.loss.squares(executor, t.Weights, x, graph.Columns(len(t.loss.interior.Terms), len(values)), values)
 }
 
-// formula compiles a sampler's formula, and again whenever the model has been replaced.
+func (t *Trainer) residuals(x [][]float64) ([][]float64, error) {
+	b := t.loss.interior
+	residuals := pde.Evaluate(t.loss.executor, b.values, t.Weights, x)
+	t.loss.count(b, len(x[0]))
+	return residuals, t.loss.firstNotFinite(b, x, residuals)
+}
+
+// formula compiles that of a sampler or a weight, and again whenever the model has been replaced.
 func (t *Trainer) formula(text input.Text) (sampler.Field, error) {
 	var program *graph.Program
 	var compiledFor *pde.Model
@@ -121,9 +135,9 @@ func (t *Trainer) formula(text input.Text) (sampler.Field, error) {
 		switch {
 		case err != nil:
 		case len(c.Names) != 1:
-			err = text.Errorf("the density %q is a vector", text.Value)
+			err = text.Errorf("%q is a vector, and one number is needed", text.Value)
 		case c.Normal || c.Nonlocals != nil:
-			err = text.Errorf("the density %q has dn, an integral or at, which a sampler cannot use", text.Value)
+			err = text.Errorf("%q has dn, an integral or at, which a sampler or a weight cannot use", text.Value)
 		}
 		program, compiledFor = c.Program, t.Model
 		return err

@@ -1,5 +1,5 @@
 // Package train steps one network. It touches no file, sees no known solution,
-// and knows samplers and optimizers only by their interfaces.
+// and knows samplers, weightings and optimizers only by their interfaces.
 package train
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/pde"
 	"github.com/aas-pinn/aas/models/sampler"
+	"github.com/aas-pinn/aas/models/weighting"
 )
 
 // Trainer is a training in progress. Its state, saved between any two steps,
@@ -34,6 +35,7 @@ type Trainer struct {
 	env       Env
 	executors map[graph.Precision]graph.Executor
 	loss      *loss
+	weighting weighting.Weighting
 	optimizer optim.Optimizer
 	optimized *graph.Graph // whose weights it has
 	precision graph.Precision
@@ -147,6 +149,7 @@ func (t *Trainer) Persist(s state.Store) {
 	t.loss.Persist(s.In("points"))
 	t.optimizer.Persist(s.In("optimizer"))
 	t.Sampler.Persist(s.In("sampler"))
+	t.weighting.Persist(s.In("weighting"))
 	if s.Restoring() {
 		t.Model.Set(t.frame())
 		t.choosePrecision()

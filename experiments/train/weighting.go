@@ -1,24 +1,24 @@
 package train
 
 import (
+	"errors"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/aas-pinn/aas/graph"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
+	"github.com/aas-pinn/aas/models/weighting"
 )
 
-// conditionWeight is the weight of a condition against an equation, once both
-// are in units of the solution. An error on the boundary spreads undamped, while
-// most of an equation's residual oscillates and barely moves the solution. With
-// more dimensions the boundary recedes from where a solution has its features.
-func conditionWeight(dim int) float64 { return 40 / math.Pow(float64(max(dim, 2)), 2) }
-
-func (t *Trainer) checkWeights() error {
+// readWeights gives each block the config's weight: a number, or a formula for its points.
+func (t *Trainer) readWeights() error {
 	var keys []string
-	for _, b := range t.Model.Blocks {
+	for _, b := range t.loss.blocks {
 		keys = append(keys, b.Key)
 	}
 	for _, w := range t.options.Weights {
@@ -26,78 +26,110 @@ func (t *Trainer) checkWeights() error {
 			return w.Key.Errorf("there is no loss term %q to weigh%s", w.Key.Value, input.Suggest(w.Key.Value, keys))
 		}
 	}
+	for _, b := range t.loss.blocks {
+		b.weight = 1
+		text, set := t.options.Weights.Get(b.Key)
+		number, notNumber := strconv.ParseFloat(text.Value, 64)
+		switch {
+		case !set:
+		case notNumber != nil:
+			formula, err := t.formula(text)
+			if err != nil {
+				return err
+			}
+			b.profile = formula.NotNegative("weight", text, t.Model.Domain)
+		case number < 0 || !numeric.Finite(number):
+			return text.Errorf("weights.%s must be at least 0 and finite, not %s", b.Key, text.Value)
+		default:
+			b.weight = number
+		}
+	}
 	return nil
 }
 
-// weighTerms sets the factor on each residual, from its size, its trust and the config's weights.
-func (t *Trainer) weighTerms() {
+func (t *Trainer) startWeighting() (err error) {
+	t.weighting, err = t.options.Weighting.New(weighting.Env{Domain: t.Model.Domain, Backward: t.Model.RunsBackward()})
+	return err
+}
+
+// reweigh applies the config's formulas and its weighting to new points.
+func (t *Trainer) reweigh(clock int) error {
+	var failure error
+	places := make([]weighting.Place, len(t.loss.blocks))
 	for k, b := range t.loss.blocks {
-		weight, set := t.options.Weights.Get(b.Key)
-		if !set {
-			weight = 1
-		}
-		for i, size := range t.Scaling.Size[k] {
-			switch {
-			case t.options.Scaling == "none":
-				size = 1
-			case b.IsCondition():
-				size /= math.Sqrt(conditionWeight(t.Model.Domain.Dim()))
+		x := b.points[:t.Model.Domain.Dim()]
+		if b.profile != nil {
+			values := make([]float64, len(b.weights))
+			if err := b.profile(x, values); err != nil {
+				return err
 			}
-			b.factors[i] = math.Sqrt(weight*b.trust[i]) / size
+			floats.Mul(b.weights, values)
+		}
+		places[k] = weighting.Place{
+			Name: b.Name, Kind: b.Kind, Points: x, PointWeights: b.weights, TermWeights: b.adapted,
+			Residuals: func() [][]float64 { return t.scaledResiduals(b) },
+			Gradient:  func(term int) []float64 { return t.termGradient(b, term) },
+			Jacobian: func(term, n int) [][]float64 {
+				failure = errors.Join(failure, t.loss.compileJacobian())
+				if failure != nil {
+					return nil
+				}
+				return t.termJacobian(b, term, n)
+			},
 		}
 	}
-}
-
-// discountNoise weighs observations by one over the variance of their noise:
-//
-//	trust = min(1, level/variance),  level = max(physics, largest variance/1000)
-//
-// where physics is the loss of the equations and conditions. Bending to the noise
-// costs the physics less than the variance, so the trust falls until the bending
-// is gone, however long the run trains. A weight in the config stands.
-func (t *Trainer) discountNoise(observed *block) {
-	const leastTrust = 1e-3 // any less, and the parameters are slow to follow the observations
-	if _, set := t.options.Weights.Get(observed.Key); set || t.options.Scaling == "none" {
-		return
-	}
-	t.loss.run(t.Weights, nil, (*block).valuesBatch)
-	variances := make([]float64, len(observed.Terms))
-	for i, residuals := range observed.residuals {
-		// A misfit that neighbours share is a sign that what they do not share is no noise either.
-		m := observed.Misfit(i, observed.points, residuals)
-		size := t.Scaling.Size[slices.Index(t.loss.blocks, observed)][i]
-		variances[i] = max(0, m.Scattered-m.Shared) / (size * size)
-	}
-	physics := 0.0
-	for _, b := range t.loss.blocks {
-		if b != observed {
-			physics += b.total()
-		}
-	}
-	level := max(physics, leastTrust*floats.Max(variances))
-	for i, variance := range variances {
-		observed.trust[i] = 1
-		if variance > level {
-			observed.trust[i] = level / variance
-		}
-	}
+	t.weighting.Weigh(clock, places)
 	t.weighTerms()
+	return failure
 }
 
-// fade lowers the weights of points near a singularity, where no network can make the residual small:
-// those of the equations with the square of the distance, and those of the conditions with the distance.
-func (t *Trainer) fade(b *pde.Block, x [][]float64, weights []float64) {
-	const reach = 0.2
-	if !t.horizon.Aided || b.Kind == pde.Observed {
-		return
+func (t *Trainer) scaledResiduals(b *block) [][]float64 {
+	residuals := pde.Evaluate(t.loss.executor, b.values, t.Weights, b.points)
+	for term, column := range residuals {
+		floats.Scale(b.scales[term], column)
 	}
-	for _, s := range t.Scaling.Singularities {
-		for i := range weights {
-			nearness := s.Nearness(t.Model.Domain, x, i, reach)
-			weights[i] *= nearness
-			if b.Kind == pde.Interior {
-				weights[i] *= nearness
+	t.loss.count(b, len(b.weights))
+	return residuals
+}
+
+// only returns a block's factors with all terms but one switched off.
+func (b *block) only(term int) [][]float64 {
+	factors := graph.Columns(len(b.Terms), 1)
+	factors[term][0] = b.scales[term]
+	return factors
+}
+
+func (t *Trainer) termGradient(b *block, term int) []float64 {
+	gradient := make([]float64, len(t.Weights))
+	batch := b.descentBatch()
+	batch.In = slices.Concat(b.points, [][]float64{b.weights}, b.only(term))
+	t.loss.executor.Run(t.Weights, gradient, batch)
+	t.loss.count(b, batch.Points)
+	return gradient
+}
+
+func (t *Trainer) termJacobian(b *block, term, n int) [][]float64 {
+	n = min(n, len(b.weights))
+	picks := numeric.Resample(b.weights, n, 0.5)
+	rows := graph.Columns(n, len(t.Weights))
+	in := slices.Concat(graph.Pick(b.points, picks), b.only(term))
+	t.loss.executor.Run(t.Weights, nil, graph.Batch{Program: b.seeded, Points: n, In: in, Jacobian: rows})
+	t.loss.count(b, n)
+	return rows
+}
+
+// TermLosses returns each term's part of the loss on the present points, by a name such as boundary or equations.2.
+// It counts as no work and no evaluations.
+func (t *Trainer) TermLosses(executor graph.Executor) (losses input.Map[float64]) {
+	for _, b := range t.loss.blocks {
+		for term, residuals := range pde.Evaluate(executor, b.values, t.Weights, b.points) {
+			name := b.Name
+			if len(b.Terms) > 1 {
+				name += "." + strconv.Itoa(term+1)
 			}
+			floats.Mul(residuals, b.seeds(term))
+			losses.Set(name, math.Pow(floats.Norm(residuals, 2), 2))
 		}
 	}
+	return losses
 }

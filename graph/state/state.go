@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Snapshot is saved state: arrays by name.
@@ -122,6 +123,13 @@ func (s Store) Text(name string, field *string) {
 		runes[i] = rune(code)
 	}
 	*field = string(runes)
+}
+
+// Lines persists strings that are not empty and hold no line break.
+func (s Store) Lines(name string, field *[]string) {
+	text := strings.Join(*field, "\n")
+	s.Text(name, &text)
+	*field = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
 // List persists a list of any length, each of its elements with a function.

@@ -23,6 +23,15 @@ func (r Of[M]) Add(defaults func() M) { r[defaults().Name()] = defaults }
 // Default returns the default settings of a method, which must exist.
 func (r Of[M]) Default(name string) M { return r[name]() }
 
+// Plain returns methods without what their kind adds.
+func Plain[M Method](methods []M) []Method {
+	plain := make([]Method, len(methods))
+	for i, m := range methods {
+		plain[i] = m
+	}
+	return plain
+}
+
 // All returns every method with its default settings, by name.
 func (r Of[M]) All() []M {
 	var all []M

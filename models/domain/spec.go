@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -46,6 +47,8 @@ type shape interface {
 	// gap is about the distance from p to the surface, in widths of the
 	// domain's box, and negative inside.
 	gap(p []float64) float64
+	// gapNode is gap in a graph, for a model that is exported.
+	gapNode(x []*graph.Node) *graph.Node
 	// surface cuts the surface into patches, which are curves in two
 	// dimensions. Their normals point out of the shape, times sign.
 	surface(sign float64) []patch

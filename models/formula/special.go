@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/models/input"
+	"github.com/aas-pinn/aas/models/spline"
 )
 
 // The forms here do not evaluate their arguments where they stand.
@@ -135,6 +137,17 @@ func (errorFunction) Evaluate(orders []int, x [][]float64, values []float64) {
 		}
 		values[i] = derivative
 	}
+}
+
+// AsSpline returns one that is erf to rounding, for runtimes that lack that function.
+func (errorFunction) AsSpline() *spline.Spline {
+	const reach, points, degree = 6.5, 209, 11
+	nodes, values := floats.Span(make([]float64, points), -reach, reach), make([]float64, points)
+	for i, x := range nodes {
+		values[i] = math.Erf(x)
+	}
+	s, _ := spline.Interpolate([][]float64{nodes}, values, degree) // even nodes are never too close
+	return &s
 }
 
 func erf(x node) node {

@@ -1,70 +1,68 @@
-// Package network builds multilayer perceptrons.
+// Package network builds the networks of solutions and flows, one architecture a file.
 package network
 
 import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
+	"slices"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/state"
 )
 
-var activations = map[string]func(*graph.Node) *graph.Node{
-	"tanh": (*graph.Node).Tanh,
-	"sin":  (*graph.Node).Sin,
-	"silu": func(x *graph.Node) *graph.Node { return gated(x, x.Scale(0.5)) },
-	"gelu": func(x *graph.Node) *graph.Node {
-		return gated(x, x.Add(x.Pow(3).Scale(0.044715)).Scale(math.Sqrt(2/math.Pi)))
-	},
-}
-
-func gated(x, gate *graph.Node) *graph.Node { return x.Mul(gate.Tanh().Shift(1)).Scale(0.5) }
-
-// Network is a perceptron whose weights are declared in a graph. Each layer is
-// one matrix, with the bias as its last row.
+// Network has its weights declared in a graph. Each layer is one matrix, with the bias as its last row.
 type Network struct {
 	Options
+	name        string // what the names of its matrices start with
 	frequencies *graph.Node
-	layers      []*graph.Node
+	hidden      []layer
+	numbers     []number
+	output      *graph.Node
+}
+
+type layer struct {
+	*graph.Node
+	first bool // it takes the inputs
+}
+
+type number struct {
+	*graph.Node
+	initial float64
 }
 
 // New declares a network. With no inputs it is a single row of biases.
 func New(g *graph.Graph, name string, o Options, inputs, outputs int) *Network {
-	n := &Network{Options: o}
+	n := &Network{Options: o, name: name}
 	if o.Fourier > 0 {
 		n.frequencies = g.Constant(name+"frequencies", inputs, o.Fourier)
-		inputs += 2 * o.Fourier
 	}
-	for i := 0; i < o.Depth && inputs > 0; i++ {
-		n.layers, inputs = append(n.layers, g.Weight(fmt.Sprintf("%slayer%d", name, i), inputs+1, o.Width)), o.Width
+	last := 0
+	if inputs > 0 { // a first pass declares the layers
+		last = n.lastHidden(g.Input("inputs", inputs)).Width
 	}
-	n.layers = append(n.layers, g.Weight(name+"output", inputs+1, outputs))
+	n.output = g.Weight(name+"output", last+1, outputs)
 	return n
 }
 
 // Apply returns the outputs for inputs that lie in about [-1, 1].
 func (n *Network) Apply(inputs ...*graph.Node) *graph.Node {
-	hidden, output := n.layers[:len(n.layers)-1], n.layers[len(n.layers)-1]
 	if len(inputs) == 0 {
-		return output.Row(0)
+		return n.output.Row(0)
 	}
-	h := graph.Join(inputs...)
-	if n.frequencies != nil {
-		phase := h.MatMul(n.frequencies, 0)
-		h = graph.Join(h, phase.Sin(), phase.Cos())
-	}
-	for l, w := range hidden {
-		h = activations[n.activationOf(l)](h.Affine(w))
-	}
-	return h.Affine(output)
+	return n.lastHidden(graph.Join(inputs...)).Affine(n.output)
 }
 
-// activationOf names that of a hidden layer. In a name such as sin-silu, the first part is the first layer's.
-func (n *Network) activationOf(layer int) string {
-	names := strings.Split(n.Activation, "-")
-	return names[min(layer, len(names)-1)]
+func (n *Network) lastHidden(x *graph.Node) *graph.Node {
+	if n.frequencies != nil {
+		phase := x.MatMul(n.frequencies, 0)
+		x = graph.Join(x, phase.Sin(), phase.Cos())
+	}
+	method := n.Method
+	if method == nil {
+		method = &MLP{}
+	}
+	return method.Hidden(&Layers{Width: n.Width, Depth: n.Depth, network: n, inputs: x}, x)
 }
 
 // Initialize draws the network's part of a flat vector of weights.
@@ -74,38 +72,77 @@ func (n *Network) Initialize(flat []float64, rng *rand.Rand) {
 			n.frequencies.Of(flat)[i] = math.Pi * n.FourierScale * rng.NormFloat64()
 		}
 	}
-	for l, w := range n.layers {
-		limit, bias := math.Sqrt(6/float64(w.Rows-1+w.Width)), 0.0
-		switch l {
-		case len(n.layers) - 1:
-			limit *= n.OutputScale
-		case 0:
-			limit, bias = limit*n.InitialScale, n.InitialBias
-		}
-		values := w.Of(flat)
+	glorot := func(matrix *graph.Node, scale, biasShare float64) {
+		limit := math.Sqrt(6/float64(matrix.Rows-1+matrix.Width)) * scale
+		values := matrix.Of(flat)
 		for i := range values {
-			if values[i] = limit * (2*rng.Float64() - 1); i/w.Width == w.Rows-1 {
-				values[i] *= bias
+			values[i] = limit * (2*rng.Float64() - 1)
+			if i/matrix.Width == matrix.Rows-1 {
+				values[i] *= biasShare
 			}
 		}
 	}
+	for _, l := range n.hidden {
+		if l.first {
+			glorot(l.Node, n.InitialScale, n.InitialBias)
+		} else {
+			glorot(l.Node, 1, 0)
+		}
+	}
+	glorot(n.output, n.OutputScale, 0)
+	for _, number := range n.numbers {
+		number.Of(flat)[0] = number.initial
+	}
 }
 
-// Matrices returns the trained layers, the output last.
-func (n *Network) Matrices() []*graph.Node { return n.layers }
+// FirstLayers returns the matrices that take the inputs.
+func (n *Network) FirstLayers() (matrices []*graph.Node) {
+	for _, l := range n.hidden {
+		if l.first {
+			matrices = append(matrices, l.Node)
+		}
+	}
+	return matrices
+}
 
-// Inherit makes layer l compute what a narrower layer did, whose matrix has that
-// many columns. The new inputs get no weight in the old outputs, and the new
-// outputs keep their weights.
-func (n *Network) Inherit(flat []float64, l int, narrower []float64, columns int) {
-	layer := n.layers[l]
+// Inherit makes the network compute what one did that was no wider. Stored gives that one's matrices by name.
+func (n *Network) Inherit(flat []float64, stored func(name string) (values []float64, columns int)) error {
+	if _, columns := stored(fmt.Sprint(n.name, "layer", len(n.hidden))); columns > 0 {
+		return fmt.Errorf("its network has more than the %d layers of this one", len(n.hidden))
+	}
+	matrices := []*graph.Node{n.output}
+	for _, l := range n.hidden {
+		matrices = append(matrices, l.Node)
+	}
+	for _, number := range n.numbers {
+		matrices = append(matrices, number.Node)
+	}
+	for _, matrix := range matrices {
+		values, columns := stored(matrix.Name)
+		if columns == 0 {
+			return fmt.Errorf("its network has no %s", matrix.Name)
+		}
+		rows := len(values) / columns
+		if columns > matrix.Width && matrix != n.output || rows > matrix.Rows && matrix == n.output {
+			return fmt.Errorf("its network is wider than %d", n.Width)
+		}
+		if rows > matrix.Rows || rows < matrix.Rows && slices.Contains(n.FirstLayers(), matrix) || matrix == n.output && columns != matrix.Width {
+			return fmt.Errorf("its %s is for other coordinates or unknowns", matrix.Name)
+		}
+		embed(matrix, flat, values, columns)
+	}
+	return nil
+}
+
+// embed puts a narrower layer into a matrix. The new inputs get no weight in the old outputs, and the new outputs keep their weights.
+func embed(matrix *graph.Node, flat, narrower []float64, columns int) {
 	inputs := len(narrower)/columns - 1
-	for i := range layer.Rows {
-		row := layer.Of(flat)[i*layer.Width:][:columns]
+	for i := range matrix.Rows {
+		row := matrix.Of(flat)[i*matrix.Width:][:columns]
 		switch {
 		case i < inputs:
 			copy(row, narrower[i*columns:])
-		case i == layer.Rows-1:
+		case i == matrix.Rows-1:
 			copy(row, narrower[inputs*columns:])
 		default:
 			clear(row)
@@ -115,7 +152,7 @@ func (n *Network) Inherit(flat []float64, l int, narrower []float64, columns int
 
 // Rescale makes an output that factor times what it was, plus a shift.
 func (n *Network) Rescale(flat []float64, output int, factor, shift float64) {
-	last := n.layers[len(n.layers)-1]
+	last := n.output
 	values := last.Of(flat)
 	for i := range last.Rows {
 		values[i*last.Width+output] *= factor

@@ -52,7 +52,7 @@ func (e *Evaluator) Check(pieces Pieces) error {
 
 func (e *Evaluator) load(stored Tensors) (*loaded, error) {
 	o := stored.Network(e.network)
-	if o.Depth == 0 {
+	if o.Width == 0 {
 		return nil, errors.New("there is no network")
 	}
 	key := modelKey{o.Width, stored.Corrected()}
@@ -136,6 +136,15 @@ func (e *Evaluator) prepare(piece Piece, formulas []string) (*loaded, Compiled, 
 	}
 	c, err := l.compiledAs(fmt.Sprintf("%q", formulas), func() (Compiled, error) { return l.Formulas(input.Texts(formulas...)...) })
 	return l, c, err
+}
+
+// Compile returns the program of some formulas for one piece, and its weights. Both are good until the evaluator is next used.
+func (e *Evaluator) Compile(piece Piece, formulas ...string) (Compiled, []float64, error) {
+	l, c, err := e.prepare(piece, formulas)
+	if err != nil {
+		return c, nil, err
+	}
+	return c, l.weights, nil
 }
 
 // inputs returns those of a program at some points.

@@ -135,10 +135,11 @@ func (m *Model) Quicken(weights []float64, coordinate, first int, wavenumber flo
 	if m.Domain.Periodic[coordinate] {
 		wavenumber /= math.Pi
 	}
-	layer := m.Network.Matrices()[0]
-	for i := range m.inputsOf(coordinate) {
-		values := layer.Of(weights)[(row+i)*layer.Width:][first:layer.Width]
-		floats.Scale(max(1, wavenumber/floats.Norm(values, math.Inf(1))), values)
+	for _, layer := range m.Network.FirstLayers() {
+		for i := range m.inputsOf(coordinate) {
+			values := layer.Of(weights)[(row+i)*layer.Width:][first:layer.Width]
+			floats.Scale(max(1, wavenumber/floats.Norm(values, math.Inf(1))), values)
+		}
 	}
 }
 

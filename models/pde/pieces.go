@@ -59,15 +59,27 @@ func (all Tensors) Pieces() (pieces Pieces) {
 	return pieces
 }
 
-// Split returns the indices of the points in each piece. If they reach the end of the problem's time, the last takes all later points.
+// Span returns the times that belong to a piece: those with from < t ≤ to.
+// If the pieces reach the end of the problem's time, the last takes all later ones.
+func (all Pieces) Span(p *Problem, k int) (from, to float64) {
+	from, to = math.Inf(-1), all[k].End
+	if k > 0 {
+		from = all[k-1].End
+	}
+	if k == len(all)-1 && to >= p.Domain.Max[p.Domain.Dim()-1] {
+		to = math.Inf(1)
+	}
+	return from, to
+}
+
+// Split returns the indices of the points in each piece.
 func (all Pieces) Split(p *Problem, x [][]float64) [][]int {
-	time, groups := p.Domain.Dim()-1, make([][]int, len(all))
-	complete := all[len(all)-1].End >= p.Domain.Max[time]
-	for i, t := range x[time] {
-		k := sort.Search(len(all), func(k int) bool { return t <= all[k].End })
-		if complete {
-			k = min(k, len(all)-1)
-		}
+	groups := make([][]int, len(all))
+	for i, t := range x[p.Domain.Dim()-1] {
+		k := sort.Search(len(all), func(k int) bool {
+			_, to := all.Span(p, k)
+			return !(t > to)
+		})
 		if k < len(all) {
 			groups[k] = append(groups[k], i)
 		}

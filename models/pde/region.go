@@ -30,6 +30,9 @@ func (d regionIndex) Evaluate(_ []int, x [][]float64, values []float64) {
 	}
 }
 
+// Write returns the same in nodes of a graph.
+func (d regionIndex) Write(x []*graph.Node) *graph.Node { return d.RegionNode(x) }
+
 // inRegion chooses among components by a region's index.
 func inRegion(index *graph.Node, components []*graph.Node) *graph.Node {
 	chosen := components[len(components)-1]

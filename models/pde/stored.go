@@ -1,7 +1,6 @@
 package pde
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/aas-pinn/aas/graph/state"
@@ -47,12 +46,9 @@ func (t Tensor) columns() int {
 	return t.Shape[1]
 }
 
-// Network returns options with the sizes of the stored network.
+// Network returns options with the width to which the stored network has grown.
 func (all Tensors) Network(o network.Options) network.Options {
-	o.Width, o.Fourier, o.Depth = all.Get("layer0").columns(), all.Get("frequencies").columns(), 0
-	for all.Get(fmt.Sprint("layer", o.Depth)).Values != nil {
-		o.Depth++
-	}
+	o.Width = all.Get("layer0").columns()
 	return o
 }
 
@@ -75,20 +71,9 @@ func (p *Problem) FrameOf(stored Tensors) Frame {
 // Inherit makes the model, which has the frame of a stored solution, compute
 // that solution's network. Its own may be wider; the new neurons keep their weights.
 func (m *Model) Inherit(weights []float64, stored Tensors) error {
-	own := m.Network.Options
-	if sizes := stored.Network(own); sizes.Depth != own.Depth || sizes.Fourier != own.Fourier || sizes.Width > own.Width {
-		return fmt.Errorf("its network has %d layers of %d and %d frequencies, and does not fit into %d layers of %d with %d",
-			sizes.Depth, sizes.Width, sizes.Fourier, own.Depth, own.Width, own.Fourier)
-	}
-	inputs := m.Network.Matrices()[0].Rows - 1
-	for l, layer := range m.Network.Matrices() {
-		t := stored.Get(layer.Name)
-		columns := t.columns()
-		if columns == 0 || columns > layer.Width || t.Shape[0] != inputs+1 || l == own.Depth && columns != layer.Width {
-			return fmt.Errorf("its %s is for other coordinates or unknowns", layer.Name)
-		}
-		m.Network.Inherit(weights, l, t.Values, columns)
-		inputs = columns
+	matrix := func(name string) ([]float64, int) { return stored.Get(name).Values, stored.Get(name).columns() }
+	if err := m.Network.Inherit(weights, matrix); err != nil {
+		return err
 	}
 	for _, w := range m.Graph.Matrices() {
 		values := stored.Get(w.Name).Values

@@ -86,6 +86,9 @@ func (t *table) Evaluate(orders []int, x [][]float64, values []float64) {
 	}
 }
 
+// AsSpline returns the interpolant.
+func (t *table) AsSpline() *spline.Spline { return &t.spline }
+
 // lookupsIn returns the nodes, among those that some roots need, that look into a table.
 func lookupsIn(roots ...*graph.Node) (lookups []*graph.Node) {
 	for _, n := range graph.Needed(roots...) {

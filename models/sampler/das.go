@@ -58,8 +58,8 @@ func (o *DAS) New(e Env) (Sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &das{options: o, set: inRounds(e, o.Stages-1), learned: l}
-	d.round, d.revise = -1, d.nextStage
+	d := &das{options: o, Set: InRounds(e, o.Stages-1), learned: l}
+	d.round, d.Revise = -1, d.nextStage
 	target := l.flow.Graph.Input("target", 1)
 	_, logDensity := l.flow.Forward(l.point)
 	l.training.Program, err = l.flow.Graph.Compile([]*graph.Node{l.point, target}, nil, target.Mul(logDensity).Neg())
@@ -67,7 +67,7 @@ func (o *DAS) New(e Env) (Sampler, error) {
 }
 
 type das struct {
-	*set
+	*Set
 	*learned
 	options *DAS
 }
@@ -75,7 +75,7 @@ type das struct {
 // nextStage lowers the cross-entropy from r² to the flow, and draws from it. The first stage finds the flow uniform.
 func (d *das) nextStage(n int) error {
 	for step := 0; step < d.options.FlowSteps && d.round > 0; step++ {
-		if err := d.survey(d.options.Points, d.set.Squares); err != nil {
+		if err := d.survey(d.options.Points, d.Set.Squares); err != nil {
 			return err
 		}
 		floats.Div(d.residual, d.mixed)
@@ -86,16 +86,16 @@ func (d *das) nextStage(n int) error {
 		return err
 	}
 	if !d.options.grow {
-		d.empty()
+		d.Empty()
 	}
 	// Shuffled, since an even spread of a Sobol sequence is not uniform.
-	for _, i := range rand.New(rand.NewPCG(d.set.Seed, uint64(d.round))).Perm(len(d.mixed)) {
-		d.add(d.x, i, math.Pow(d.mixed[i], -d.options.Importance))
+	for _, i := range rand.New(rand.NewPCG(d.Set.Seed, uint64(d.round))).Perm(len(d.mixed)) {
+		d.Add(d.x, i, math.Pow(d.mixed[i], -d.options.Importance))
 	}
 	return nil
 }
 
 func (d *das) Persist(s state.Store) {
-	d.set.Persist(s.In("set"))
+	d.Set.Persist(s.In("set"))
 	d.learned.Persist(s.In("flow"))
 }

@@ -2,8 +2,6 @@ package sampler
 
 import (
 	"errors"
-	"math"
-	"slices"
 
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -32,14 +30,8 @@ func (*Density) Doc() string {
 // New implements Options.
 func (o *Density) New(e Env) (Sampler, error) {
 	formula, err := e.Formula(o.Formula)
-	s := newSet(e, o.Every)
+	s := NewSet(e, o.Every)
 	s.round = -1 // the first set follows the formula too
-	s.revise = o.redraw(s, func(x [][]float64, values []float64) error {
-		err := formula(x, values)
-		if i := slices.IndexFunc(values, func(v float64) bool { return !(v >= 0) || math.IsInf(v, 0) }); i >= 0 && err == nil {
-			return o.Formula.Errorf("the density %q must be finite and not negative, but is %g at %s", o.Formula.Value, values[i], e.Domain.Describe(x, i))
-		}
-		return err
-	})
+	s.Revise = o.Redraw(s, formula.NotNegative("density", o.Formula, e.Domain))
 	return s, errors.Join(err, e.Hold(float64(o.Candidates)))
 }

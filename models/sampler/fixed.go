@@ -17,5 +17,5 @@ func (*Fixed) Doc() string { return "One uniform set, never redrawn: the plain P
 
 // New implements Options.
 func (*Fixed) New(e Env) (Sampler, error) {
-	return newSet(e, math.MaxInt), nil
+	return NewSet(e, math.MaxInt), nil
 }

@@ -52,7 +52,7 @@ func newLearned(e Env, o Learning, steps int) (*learned, error) {
 	f := flow.New(o.Flow, dim, domain.Seed(e.Seed, "flow"))
 	l := &learned{
 		Env: e, Learning: o, flow: f, executor: e.Backend(f.Graph, graph.Float32), point: f.Graph.Input("point", dim),
-		prior: e.sequence(kind, dim, "prior"), uniform: e.sequence(kind, dim, "share"), inside: e.Domain.Fill(), rest: make([][]float64, dim),
+		prior: e.Sequence(kind, dim, "prior"), uniform: e.Sequence(kind, dim, "share"), inside: e.Domain.Fill(), rest: make([][]float64, dim),
 	}
 	adam := optim.Default("adam").(*optim.Adam)
 	adam.Steps, adam.Rate, adam.Warmup, adam.Decay, adam.Beta2 = max(1, steps), o.Rate, 0, 0.1, 0.99

@@ -20,9 +20,9 @@ func (*R3) Doc() string {
 
 // New implements Options.
 func (o *R3) New(e Env) (Sampler, error) {
-	s := newSet(e, o.Every)
-	s.revise = func(int) error {
-		sizes, err := s.score(s.residualPower(1, 0), s.coordinates())
+	s := NewSet(e, o.Every)
+	s.Revise = func(int) error {
+		sizes, err := s.Score(s.ResidualPower(1, 0), s.Points())
 		mean := stat.Mean(sizes, nil)
 		for c, column := range s.points {
 			s.points[c] = column[:0]

@@ -20,8 +20,8 @@ func (*RAD) Doc() string {
 
 // New implements Options.
 func (o *RAD) New(e Env) (Sampler, error) {
-	s := newSet(e, o.Every)
-	s.revise = o.redraw(s, s.residualPower(o.K, o.C))
+	s := NewSet(e, o.Every)
+	s.Revise = o.Redraw(s, s.ResidualPower(o.K, o.C))
 	return s, e.Hold(float64(o.Candidates))
 }
 
@@ -32,9 +32,10 @@ type Redrawing struct {
 	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density to minus this power; 0 is the published method."`
 }
 
-func (o Redrawing) redraw(s *set, density Field) func(n int) error {
+// Redraw returns the Revise of a set that is drawn anew from a density.
+func (o Redrawing) Redraw(s *Set, density Field) func(n int) error {
 	return func(n int) error {
-		s.empty()
-		return s.addFrom(density, o.Candidates*n, n, o.Importance)
+		s.Empty()
+		return s.AddFrom(density, o.Candidates*n, n, o.Importance)
 	}
 }

@@ -22,14 +22,14 @@ func (*RAR) Doc() string { return "Adds the candidates with the largest residual
 
 // New implements Options.
 func (o *RAR) New(e Env) (Sampler, error) {
-	s := inRounds(e, o.Rounds)
-	s.revise = func(n int) error {
-		x := s.fresh(o.Candidates * n)
-		squares, err := s.score(s.Squares, x)
+	s := InRounds(e, o.Rounds)
+	s.Revise = func(n int) error {
+		x := s.Candidates(o.Candidates * n)
+		squares, err := s.Score(s.Squares, x)
 		order := make([]int, len(squares))
 		floats.Argsort(squares, order)
 		for _, i := range order[max(0, len(order)-o.added(n)):] {
-			s.add(x, i, 1)
+			s.Add(x, i, 1)
 		}
 		return err
 	}

@@ -20,7 +20,7 @@ func (*RARD) Doc() string {
 
 // New implements Options.
 func (o *RARD) New(e Env) (Sampler, error) {
-	s := inRounds(e, o.Rounds)
-	s.revise = func(n int) error { return s.addFrom(s.residualPower(o.K, o.C), o.Candidates*n, o.added(n), 0) }
+	s := InRounds(e, o.Rounds)
+	s.Revise = func(n int) error { return s.AddFrom(s.ResidualPower(o.K, o.C), o.Candidates*n, o.added(n), 0) }
 	return s, e.Hold(float64(o.Candidates) + o.Growth)
 }

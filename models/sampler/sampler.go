@@ -1,15 +1,17 @@
 // Package sampler chooses the interior training points, one method a file.
 //
-// A sampler sees the equation only as the residual at points of its choosing.
+// A sampler sees the equation only through an Env, at points of its choosing.
 // Its whole state is in its Persist method, so that a run resumes exactly.
 package sampler
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/state"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/internal/registry"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
@@ -37,6 +39,20 @@ var defaultBudget = Budget{Points: 1024}
 // Field writes a value for each point. Points are columns, one for each coordinate.
 type Field func(x [][]float64, values []float64) error
 
+// NotNegative returns the field, but fails where it is negative or not finite. The message names its role and its formula.
+func (f Field) NotNegative(role string, formula input.Text, d *domain.Domain) Field {
+	return func(x [][]float64, values []float64) error {
+		if err := f(x, values); err != nil {
+			return err
+		}
+		i := slices.IndexFunc(values, func(v float64) bool { return v < 0 || !numeric.Finite(v) })
+		if i >= 0 {
+			return formula.Errorf("the %s %q must be finite and not negative, but is %g at %s", role, formula.Value, values[i], d.Describe(x, i))
+		}
+		return nil
+	}
+}
+
 // Env is what a sampler may know and use.
 type Env struct {
 	Domain *domain.Domain
@@ -47,7 +63,9 @@ type Env struct {
 	Squares Field
 	// Sources is Squares for a network that is zero, which leaves the source terms.
 	Sources Field
-	// Formula compiles a formula of the coordinates and the residual.
+	// Residuals returns a column for each equation: its left side less its right.
+	Residuals func(x [][]float64) ([][]float64, error)
+	// Formula compiles a formula of the coordinates, the unknowns and their derivatives, and residual.
 	Formula func(input.Text) (Field, error)
 	Machine *machine.Machine
 	Backend graph.Backend
@@ -64,7 +82,8 @@ func (e Env) Hold(times float64) error {
 	return nil
 }
 
-func (e Env) sequence(kind domain.Kind, dim int, purpose string) *domain.Sequence {
+// Sequence returns a source of points in the unit cube, which follows from the run's seed and a name for its purpose.
+func (e Env) Sequence(kind domain.Kind, dim int, purpose string) *domain.Sequence {
 	return domain.NewSequence(kind, dim, domain.Seed(e.Seed, purpose))
 }
 

@@ -169,7 +169,7 @@ func TestTheRestrictedDensityIsNormalisedAndItsWeightsUndoIt(t *testing.T) {
 	e, o := testEnv(t, 2, true, testSteps, bump), Default("aas")
 	s := start(t, o, e)
 	x, uniform, density := draw(t, s, testSteps, 2, n), graph.Columns(2, n), make([]float64, n)
-	e.Domain.Sample(e.sequence(domain.Sobol, 2, "test"), uniform)
+	e.Domain.Sample(e.Sequence(domain.Sobol, 2, "test"), uniform)
 	s.(Learner).Density(uniform, density)
 	graphtest.Close(t, "mass, and the weighted mean of x",
 		[]float64{floats.Sum(density) / n, floats.Dot(x[0], x[2]) / n}, []float64{1, floats.Sum(uniform[0]) / n}, 0.01)

@@ -31,7 +31,7 @@ func (o *Sequence) Doc() string { return o.doc }
 
 // New implements Options.
 func (o *Sequence) New(e Env) (Sampler, error) {
-	return sequence{e.Domain, e.sequence(o.kind, e.Domain.Dim(), "points")}, nil
+	return sequence{e.Domain, e.Sequence(o.kind, e.Domain.Dim(), "points")}, nil
 }
 
 type sequence struct {

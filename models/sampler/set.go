@@ -13,14 +13,17 @@ import (
 	"github.com/aas-pinn/aas/models/domain"
 )
 
-// set is a sampler that keeps its points, and revises them in rounds. Once it
+// Set is a sampler that keeps its points, and revises them in rounds. Once it
 // has grown beyond a step's budget, each step takes an even spread of it.
-type set struct {
+type Set struct {
 	Env
 	points [][]float64 // the coordinates, and then the weights
 	every  int         // steps in a round
 	round  int
-	revise func(n int) error // given the budget
+
+	// Revise changes the points at the start of each round but the first. It is given the points of a step.
+	// If it leaves fewer, uniform ones fill up the set.
+	Revise func(n int) error
 
 	uniform, dice *domain.Sequence
 	throw         [][]float64
@@ -28,69 +31,75 @@ type set struct {
 	scores        []float64
 }
 
-func newSet(e Env, every int) *set {
+// NewSet returns a set of uniform points that is revised at some interval of steps.
+func NewSet(e Env, every int) *Set {
 	dim := e.Domain.Dim()
-	return &set{
+	return &Set{
 		Env: e, points: graph.Columns(dim+1, 0), every: max(1, every), throw: graph.Columns(1, 1),
-		uniform: e.sequence(domain.Uniform, dim, "points"), dice: e.sequence(domain.Uniform, 1, "choices"),
+		uniform: e.Sequence(domain.Uniform, dim, "points"), dice: e.Sequence(domain.Uniform, 1, "choices"),
 	}
 }
 
-// inRounds returns a set that is revised that many times, at even intervals.
-func inRounds(e Env, revisions int) *set { return newSet(e, (e.Steps+revisions)/(revisions+1)) }
+// InRounds returns a set that is revised that many times, at even intervals.
+func InRounds(e Env, revisions int) *Set { return NewSet(e, (e.Steps+revisions)/(revisions+1)) }
 
-func (s *set) size() int { return len(s.points[0]) }
+// Size returns the number of points.
+func (s *Set) Size() int { return len(s.points[0]) }
 
-func (s *set) coordinates() [][]float64 { return s.points[:len(s.points)-1] }
+// Points returns a column for each coordinate. It is good until the set changes.
+func (s *Set) Points() [][]float64 { return s.points[:len(s.points)-1] }
 
-func (s *set) empty() { s.points = graph.Resize(s.points, len(s.points), 0) }
+// Empty removes all points.
+func (s *Set) Empty() { s.points = graph.Resize(s.points, len(s.points), 0) }
 
-// add appends the i'th of some points.
-func (s *set) add(x [][]float64, i int, weight float64) {
+// Add appends the i'th of some points, with its weight in the loss relative to the others.
+func (s *Set) Add(x [][]float64, i int, weight float64) {
 	for c := range x {
 		s.points[c] = append(s.points[c], x[c][i])
 	}
 	s.points[len(x)] = append(s.points[len(x)], weight)
 }
 
-// fresh draws uniform candidates.
-func (s *set) fresh(n int) [][]float64 {
+// Candidates draws n uniform points. They are good until the next call.
+func (s *Set) Candidates(n int) [][]float64 {
 	s.candidates = graph.Resize(s.candidates, s.Domain.Dim(), n)
 	s.Domain.Sample(s.uniform, s.candidates)
 	return s.candidates
 }
 
-func (s *set) score(f Field, x [][]float64) ([]float64, error) {
+// Score returns a field at some points. The values are good until the next call.
+func (s *Set) Score(f Field, x [][]float64) ([]float64, error) {
 	s.scores = slices.Grow(s.scores[:0], len(x[0]))[:len(x[0])]
 	return s.scores, f(x, s.scores)
 }
 
-func (s *set) random() float64 {
+// Random returns a number in [0, 1), from a source that is saved with the set.
+func (s *Set) Random() float64 {
 	s.dice.Next(s.throw)
 	return s.throw[0][0]
 }
 
-// addFrom adds n of that many fresh candidates, with probability in proportion to a density.
+// AddFrom adds n of that many fresh candidates, with probability in proportion to a density.
 // They weigh that density to the power of minus importance.
-func (s *set) addFrom(density Field, candidates, n int, importance float64) error {
-	x := s.fresh(candidates)
-	mass, err := s.score(density, x)
+func (s *Set) AddFrom(density Field, candidates, n int, importance float64) error {
+	x := s.Candidates(candidates)
+	mass, err := s.Score(density, x)
 	if err != nil {
 		return err
 	}
 	total := floats.Sum(mass)
-	for k, i := range numeric.Resample(mass, n, s.random()) {
+	for k, i := range numeric.Resample(mass, n, s.Random()) {
 		if total == 0 { // the density is zero everywhere
-			s.add(x, k%candidates, 1)
+			s.Add(x, k%candidates, 1)
 			continue
 		}
-		s.add(x, i, math.Pow(mass[i]/total, -importance))
+		s.Add(x, i, math.Pow(mass[i]/total, -importance))
 	}
 	return nil
 }
 
-// residualPower is the density |r|^k / mean(|r|^k) + c.
-func (s *set) residualPower(k, c float64) Field {
+// ResidualPower is the density |r|^k / mean(|r|^k) + c.
+func (s *Set) ResidualPower(k, c float64) Field {
 	return func(x [][]float64, values []float64) error {
 		err := s.Squares(x, values)
 		if largest := floats.Max(values); err == nil && largest > 0 {
@@ -103,21 +112,22 @@ func (s *set) residualPower(k, c float64) Field {
 	}
 }
 
-func (s *set) Draw(clock int, x [][]float64, weights []float64) error {
+// Draw implements Sampler.
+func (s *Set) Draw(clock int, x [][]float64, weights []float64) error {
 	n := len(weights)
 	if round := clock / s.every; round > s.round {
 		s.round = round
-		if err := s.revise(n); err != nil {
+		if err := s.Revise(n); err != nil {
 			return err
 		}
 	}
-	if missing := n - s.size(); missing > 0 {
-		more := s.fresh(missing)
+	if missing := n - s.Size(); missing > 0 {
+		more := s.Candidates(missing)
 		for i := range missing {
-			s.add(more, i, 1)
+			s.Add(more, i, 1)
 		}
 	}
-	offset := int(s.random() * float64(s.size()))
+	offset := int(s.Random() * float64(s.Size()))
 	for c, column := range s.points {
 		out := weights
 		if c < len(x) {
@@ -131,7 +141,8 @@ func (s *set) Draw(clock int, x [][]float64, weights []float64) error {
 	return nil
 }
 
-func (s *set) Persist(store state.Store) {
+// Persist implements Sampler.
+func (s *Set) Persist(store state.Store) {
 	store.Int("round", &s.round)
 	s.uniform.Persist(store.In("uniform"))
 	s.dice.Persist(store.In("dice"))

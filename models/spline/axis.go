@@ -122,6 +122,21 @@ func (a *Axis) Evaluate(cell int, x float64, order int, values []float64) {
 	}
 }
 
+// Polynomials returns one derivative of the functions on each cell, as coefficients of the
+// powers of the share of that cell: for each power, a row for each cell and a column for each function.
+func (a *Axis) Polynomials(order int) [][]float64 {
+	byPower := make([][]float64, max(0, a.Degree+1-order))
+	for power := range byPower {
+		for cell, functions := range a.pieces {
+			factor := fallingFactorials[order][power] / math.Pow(a.width(cell), float64(order))
+			for _, polynomial := range functions {
+				byPower[power] = append(byPower[power], factor*polynomial[order+power])
+			}
+		}
+	}
+	return byPower
+}
+
 // fallingFactorials holds (order + i)!/i!, by order and i.
 var fallingFactorials = func() (table [MaxDegree + 1][MaxDegree + 1]float64) {
 	for order := range table {

@@ -19,6 +19,9 @@ func Size(axes []*Axis) int {
 	return size
 }
 
+// AsSpline returns s. Other tables that are splines have this method too.
+func (s *Spline) AsSpline() *Spline { return s }
+
 // local is the functions of each axis that are not zero at a point.
 type local struct {
 	first  [MaxAxes]int

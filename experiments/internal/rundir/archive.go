@@ -40,6 +40,15 @@ func (a *archive) add(t Tensor) {
 	a.put(t, safetensors.F64, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.Values))), 8*len(t.Values)))
 }
 
+// addCompact stores in float32 if that loses nothing.
+func (a *archive) addCompact(t Tensor) {
+	if slices.ContainsFunc(t.Values, func(v float64) bool { return float64(float32(v)) != v }) {
+		a.add(t)
+	} else {
+		a.addRounded(t)
+	}
+}
+
 func (a *archive) addRounded(t Tensor) {
 	data := make([]byte, 4*len(t.Values))
 	for i, v := range t.Values {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/aas-pinn/aas/graph/state"
 )
@@ -12,7 +13,7 @@ import (
 func (d *Dir) SaveCheckpoint(s state.Snapshot) error {
 	a := newArchive()
 	for name, values := range s {
-		a.add(vector(name, values))
+		a.addCompact(vector(name, values))
 	}
 	backup := d.file(previousFile)
 	if d.badCheckpoint {
@@ -22,6 +23,14 @@ func (d *Dir) SaveCheckpoint(s state.Snapshot) error {
 		return err
 	}
 	d.badCheckpoint = false
+	return nil
+}
+
+// DropPrevious removes the checkpoint before the last, which a finished run has no use for.
+func (d *Dir) DropPrevious() error {
+	if err := os.Remove(d.file(previousFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	return nil
 }
 

@@ -147,7 +147,7 @@ func (d *Dir) SaveWeights(weights []Tensor) error {
 func (d *Dir) SavePoints(t table.Table) error {
 	a := newArchive()
 	for i, column := range t.Columns {
-		a.add(vector(numbered(i, t.Names[i]), column))
+		a.addCompact(vector(numbered(i, t.Names[i]), column))
 	}
 	return saveArchive(d.file(pointsFile), "", a, t.Names)
 }

@@ -8,10 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -116,45 +112,6 @@ func checkFormat(path string, format int) error {
 
 func damaged(path string, cause error) error {
 	return input.Errorf(path, "the file is damaged: %v", cause)
-}
-
-// claim creates the folder if need be and locks it, provided that it is empty
-// or holds the file marker. The system frees the lock when the process ends.
-func claim(path, marker, kind string) (io.Closer, error) {
-	if err := checkFolder(path, marker, kind); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot create the %s directory: %w", kind, err)
-	}
-	lock := flock.New(filepath.Join(path, ".lock"), flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot lock the %s directory: %w", kind, err)
-	}
-	if !locked {
-		return nil, input.Errorf(path, "another process is writing to this %s directory; wait for it or choose another --out", kind)
-	}
-	// Another process may have come and gone since the first look.
-	if err := checkFolder(path, marker, kind); err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return lock, nil
-}
-
-func checkFolder(path, marker, kind string) error {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return input.Errorf(path, "this is a file, not a %s directory; choose another --out", kind)
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	visible := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
-	if visible >= 0 && !exists(path, marker) {
-		return input.Errorf(path, "the folder holds %s and is not a %s directory; choose a new or empty one with --out", entries[visible].Name(), kind)
-	}
-	return nil
 }
 
 func exists(folder, name string) bool {

@@ -2,14 +2,12 @@ package rundir
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/graph/optim"
@@ -133,10 +131,7 @@ func (in inputs) compare(path string) (Stored, error) {
 	if err != nil {
 		return Absent, err
 	}
-	changes, err := changedKeys(old.config, cutBack(in.config, old.config))
-	if err != nil {
-		return Absent, err
-	}
+	changes := changedKeys(old.config, cutBack(in.config, old.config))
 	for _, name := range slices.Sorted(maps.Keys(in.data)) {
 		if data, ok := old.data[name]; ok && !bytes.Equal(data, in.data[name]) {
 			changes = append(changes, keyOf(name)+": the file has other contents")
@@ -145,8 +140,7 @@ func (in inputs) compare(path string) (Stored, error) {
 	if len(changes) > 0 {
 		return Absent, input.Errorf(path, "the directory holds a run of another config; choose another --out, or delete it. The differences:\n  %s", strings.Join(changes, "\n  "))
 	}
-	old.config.Published = in.config.Published
-	if !bytes.Equal(old.config.YAML(), in.config.YAML()) {
+	if changedKeys(old.config, in.config) != nil {
 		return Extended, nil
 	}
 	return Same, nil
@@ -175,50 +169,24 @@ func cutBack(now, old config.Config) config.Config {
 
 // changedKeys describes each setting that differs, leaving aside the published
 // figures, which do not affect a run.
-func changedKeys(old, now config.Config) ([]string, error) {
+func changedKeys(old, now config.Config) (changes []string) {
 	old.Published, now.Published = config.Published{}, config.Published{}
-	texts := [2][]byte{old.YAML(), now.YAML()}
-	if bytes.Equal(texts[0], texts[1]) {
-		return nil, nil
+	there, here := old.Settings(), now.Settings()
+	if slices.Equal(there, here) {
+		return nil
 	}
-	var values input.Map[[2]string]
-	for side, text := range texts {
-		var document yaml.Node
-		if err := yaml.Unmarshal(text, &document); err != nil {
-			return nil, err
-		}
-		visitLeaves(document.Content[0], nil, func(key, value string) {
-			pair, ok := values.Get(key)
-			if !ok {
-				pair = [2]string{"not set", "not set"}
-			}
-			pair[side] = value
-			values.Set(key, pair)
-		})
+	value := func(settings config.Settings, key string) string {
+		text, _ := settings.Get(key)
+		return cmp.Or(text, "not set")
 	}
-	var changes []string
-	for _, e := range values {
-		if e.Value[0] != e.Value[1] {
-			changes = append(changes, fmt.Sprintf("%s: %s there, %s here", e.Key.Value, e.Value[0], e.Value[1]))
+	for _, key := range slices.Concat(there.Keys(), here.Keys()) {
+		change := fmt.Sprintf("%s: %s there, %s here", key, value(there, key), value(here, key))
+		if value(there, key) != value(here, key) && !slices.Contains(changes, change) {
+			changes = append(changes, change)
 		}
 	}
 	if changes == nil {
-		changes = []string{"the order of the names in a mapping"}
+		return []string{"the order of the names in a mapping"}
 	}
-	return changes, nil
-}
-
-func visitLeaves(n *yaml.Node, path []string, visit func(key, value string)) {
-	switch n.Kind {
-	case yaml.MappingNode:
-		for pair := range slices.Chunk(n.Content, 2) {
-			visitLeaves(pair[1], append(path, pair[0].Value), visit)
-		}
-	case yaml.SequenceNode:
-		for i, item := range n.Content {
-			visitLeaves(item, append(path, strconv.Itoa(i)), visit)
-		}
-	default:
-		visit(strings.Join(path, "."), n.Value)
-	}
+	return changes
 }

@@ -12,10 +12,12 @@ const ManifestFile = "manifest.json"
 
 // Manifest lists the runs of a sweep or of a study.
 type Manifest struct {
-	Format int                 `json:"format"`
-	Name   string              `json:"name"`
-	Notes  map[string][]string `json:"notes,omitempty"` // by the title of a table
-	Jobs   []Job               `json:"jobs"`
+	Format  int                 `json:"format"`
+	Name    string              `json:"name"`
+	Preface string              `json:"preface,omitempty"` // what a reader must know before any table
+	Notes   map[string][]string `json:"notes,omitempty"`   // by the title of a table
+	Report  Layout              `json:"report,omitzero"`
+	Jobs    []Job               `json:"jobs"`
 }
 
 // Job is one run of a study and its place in the tables.
@@ -35,6 +37,9 @@ func ReadManifest(dir string) (*Manifest, error) {
 	m, err := readJSON[Manifest](path)
 	if err != nil {
 		return nil, err
+	}
+	if err := m.Report.Validate(); err != nil {
+		return nil, input.Errorf(path, "%v", err)
 	}
 	for _, job := range m.Jobs {
 		if !filepath.IsLocal(job.Dir) {

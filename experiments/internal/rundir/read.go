@@ -33,20 +33,22 @@ func Read(path string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if result.Status == Running && !InUse(path) {
+		// It was killed, or has ended since the result was read.
+		if result, err = readResult(path); err != nil {
+			return nil, err
+		}
+		if result.Status == Running {
+			result.Status = Interrupted
+		}
+	}
 	return &Run{path, result}, nil
 }
 
 func (r *Run) file(name string) string { return filepath.Join(r.Path, name) }
 
-// Config returns the resolved config, under its original name.
-func (r *Run) Config() (*config.Config, error) {
-	c, err := config.Load(r.file(ConfigFile))
-	if err != nil {
-		return nil, err
-	}
-	c.Name = r.Result.Name
-	return c, nil
-}
+// Settings returns the resolved config, whatever methods it names.
+func (r *Run) Settings() (config.Settings, error) { return config.ReadSettings(r.file(ConfigFile)) }
 
 // Metrics returns the history of the training.
 func (r *Run) Metrics() (table.Table, error) {

@@ -14,6 +14,7 @@ const (
 	Unreliable  Status = "unreliable" // finished, but too far from a solution, or the problem has no unique one
 	Failed      Status = "failed"
 	Interrupted Status = "interrupted"
+	Running     Status = "running" // as of its last checkpoint
 )
 
 // Result is result.json.
@@ -44,6 +45,7 @@ type Result struct {
 	QuantityErrors map[string]float64 `json:"quantity_errors,omitempty"` // the estimated error of each
 	Noise          map[string]float64 `json:"noise,omitempty"`           // the standard deviation of each unknown's observations
 	Stops          []string           `json:"stops,omitempty"`           // why each optimizer ended
+	Stages         []Stage            `json:"stages,omitempty"`          // the column stage of the metrics counts them from 0
 	Version        string             `json:"version"`
 	Kernels        string             `json:"kernels"`
 }
@@ -54,6 +56,7 @@ type (
 	Measure  = evaluate.Measured
 	Residual = evaluate.Residual
 	Windows  = solve.Windows
+	Stage    = solve.Stage
 )
 
 // Field is a function on a line or on a plane through the domain, for figures.

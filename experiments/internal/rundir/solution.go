@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
@@ -53,13 +54,14 @@ func Start(c *config.Config) (*config.Config, pde.Pieces, error) {
 		return nil, nil, c.From.Errorf("cannot start from %s: %v", c.From.Value, err)
 	}
 	net := earlier.Network
-	own := fmt.Sprintf("{width: %d, depth: %d, activation: %s, fourier: %d}",
-		net.Width, net.Depth, net.Activation, net.Fourier)
-	if c, err = c.WithDefault("network", own); err != nil {
+	shape := func(o network.Options) string {
+		return fmt.Sprintf("method: %s, depth: %d, activation: %s, fourier: %d", o.Method.Name(), o.Depth, o.Activation, o.Fourier)
+	}
+	if c, err = c.WithDefault("network", fmt.Sprintf("{width: %d, %s}", net.Width, shape(net))); err != nil {
 		return nil, nil, err
 	}
-	if c.Network.Activation != net.Activation {
-		return nil, nil, c.From.Errorf("cannot start from %s: its activation is %s, not %s", c.From.Value, net.Activation, c.Network.Activation)
+	if shape(c.Network) != shape(net) {
+		return nil, nil, c.From.Errorf("cannot start from %s: its network is {%s}, and does not fit into {%s}", c.From.Value, shape(net), shape(c.Network))
 	}
 	return c, weights, nil
 }

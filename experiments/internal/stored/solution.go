@@ -1,59 +1,64 @@
-package experiments
+// Package stored is a run's solution as a function: it evaluates it, cuts it for figures, and exports it.
+package stored
 
 import (
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/internal/table"
+	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/pde"
 )
 
+// Table is named columns of numbers.
+type Table = table.Table
+
 // MaxPredicted limits the numbers, coordinates included, in the table of one grid.
 const MaxPredicted = 1 << 27
 
 // Solution is a stored run's solution. Close it when done. It is not safe for concurrent use.
 type Solution struct {
-	Result Result
+	Result rundir.Result
 	Domain *domain.Domain
 
 	machine   *machine.Machine
 	problem   *pde.Problem
 	evaluator *pde.Evaluator
 	pieces    pde.Pieces
+	config    *config.Config
+	backend   graph.Backend
+	exact     func(x [][]float64) [][]float64 // nil until it is needed
 }
 
-// Load reads the solution that a run directory holds. It needs only the problem's
-// formulas and the weights: no data file, sampler or optimizer, and no check.
-func Load(dir string, o Options) (*Solution, error) {
-	run, err := rundir.Read(dir)
+// Load reads the solution of a run. It takes over the machine, and closes that if it fails.
+func Load(run *rundir.Run, machine *machine.Machine, backend graph.Backend) (_ *Solution, err error) {
+	defer func() {
+		if err != nil {
+			machine.Close()
+		}
+	}()
+	c, pieces, err := rundir.Solution(run.Path)
 	if err != nil {
 		return nil, err
 	}
-	c, stored, err := rundir.Solution(dir)
+	problem, err := pde.New(c.Problem, Files(c, false))
 	if err != nil {
 		return nil, err
 	}
-	problem, err := pde.New(c.Problem, files(c, false))
-	if err != nil {
-		return nil, err
+	evaluator := problem.NewEvaluator(c.Network, backend)
+	if err := evaluator.Check(pieces); err != nil {
+		return nil, input.Errorf(run.Path, "the weights do not fit %s: %v", rundir.ConfigFile, err)
 	}
-	machine, backend, err := o.start()
-	if err != nil {
-		return nil, err
-	}
-	s := &Solution{
+	return &Solution{
 		Result: run.Result, Domain: problem.Domain,
-		machine: machine, problem: problem, evaluator: problem.NewEvaluator(c.Network, backend), pieces: stored,
-	}
-	if err := s.evaluator.Check(stored); err != nil {
-		s.Close()
-		return nil, input.Errorf(dir, "the weights do not fit %s: %v", rundir.ConfigFile, err)
-	}
-	return s, nil
+		machine: machine, backend: backend, config: c, problem: problem, evaluator: evaluator, pieces: pieces,
+	}, nil
 }
 
 // Close ends the solution's threads.

@@ -1,4 +1,4 @@
-package experiments
+package stored
 
 import (
 	"math"
@@ -11,8 +11,8 @@ import (
 	"github.com/aas-pinn/aas/models/pde"
 )
 
-// readValues reads observations or a reference: a column for each coordinate, then one, or nil, for each unknown.
-func readValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64, error) {
+// ReadValues reads observations or a reference: a column for each coordinate, then one, or nil, for each unknown.
+func ReadValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64, error) {
 	data, err := c.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -43,8 +43,8 @@ func readValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64,
 	return columns, nil
 }
 
-// files returns the readers of a config's data. Without observe, the observations are left out.
-func files(c *config.Config, observe bool) pde.Files {
+// Files returns the readers of a config's data. Without observe, the observations are left out.
+func Files(c *config.Config, observe bool) pde.Files {
 	f := pde.Files{Table: func(file input.Text) ([]string, [][]float64, error) {
 		data, err := c.ReadFile(file)
 		if err != nil {
@@ -54,7 +54,7 @@ func files(c *config.Config, observe bool) pde.Files {
 		return t.Names, t.Columns, err
 	}}
 	if observe {
-		f.Observations = func(p *pde.Problem) ([][]float64, error) { return readValues(c, c.Problem.Observations, p) }
+		f.Observations = func(p *pde.Problem) ([][]float64, error) { return ReadValues(c, c.Problem.Observations, p) }
 	}
 	return f
 }
