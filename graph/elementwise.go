@@ -9,14 +9,16 @@ import (
 func apply(op Op, number float64, args ...*Node) *Node {
 	widen(args)
 	n := Node{Op: op, Args: args, Width: args[0].Width, Rows: args[0].Rows, Number: number}
-	var values []float64
+	var values [][]float64
 	for _, a := range args {
 		if a.Op != Const {
 			return a.graph.share(n)
 		}
-		values = append(values, a.Number)
+		values = append(values, []float64{a.Number})
 	}
-	return args[0].graph.filled(n.scalar(values), n.Width)
+	result := []float64{0}
+	n.elementwise(result, values)
+	return args[0].graph.filled(result[0], n.Width)
 }
 
 // widen repeats the operands of width 1 to fit the others.

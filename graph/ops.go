@@ -1,6 +1,10 @@
 package graph
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Op is what a node computes.
 type Op uint8
@@ -40,28 +44,38 @@ func (op Op) String() string {
 	}[op]
 }
 
-// scalar computes an elementwise node from one element of each argument.
-func (n *Node) scalar(x []float64) float64 {
+// elementwise computes such a node from the values of its arguments.
+func (n *Node) elementwise(out []float64, in [][]float64) {
+	x := in[0]
 	switch n.Op {
 	case Add:
-		return x[0] + x[1]
+		floats.AddTo(out, x, in[1])
 	case Mul:
-		return x[0] * x[1]
+		floats.MulTo(out, x, in[1])
 	case Square:
-		return x[0] * x[0]
-	case Recip:
-		return 1 / x[0]
-	case Pow:
-		return math.Pow(x[0], n.Number)
+		floats.MulTo(out, x, x)
 	case Where:
-		if x[0] < x[1] {
-			return x[2]
+		for i := range out {
+			out[i] = in[3][i]
+			if x[i] < in[1][i] {
+				out[i] = in[2][i]
+			}
 		}
-		return x[3]
+	case Pow:
+		for i := range out {
+			out[i] = math.Pow(x[i], n.Number)
+		}
+	default:
+		f := functions[n.Op]
+		for i := range out {
+			out[i] = f(x[i])
+		}
 	}
-	return [...]func(float64) float64{
-		Sqrt: math.Sqrt, Exp: math.Exp, Log: math.Log, Sin: math.Sin, Cos: math.Cos, Tanh: math.Tanh, Atan: math.Atan,
-	}[n.Op](x[0])
+}
+
+var functions = [...]func(float64) float64{
+	Recip: func(x float64) float64 { return 1 / x },
+	Sqrt:  math.Sqrt, Exp: math.Exp, Log: math.Log, Sin: math.Sin, Cos: math.Cos, Tanh: math.Tanh, Atan: math.Atan,
 }
 
 // varies tells whether n has a derivative other than zero in its i'th argument.

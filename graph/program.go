@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"gorgonia.org/gorgonia"
 )
 
 // MaxNodes limits the size of a program before its backward pass, whose time
@@ -52,6 +54,9 @@ func (g *Graph) Compile(inputs, outputs []*Node, cost *Node) (*Program, error) {
 		}
 	}
 }
+
+// ExprGraph returns the program as Gorgonia holds it, with its backward pass. It must not be changed.
+func (p *Program) ExprGraph() *gorgonia.ExprGraph { return p.mirror.expr }
 
 func operations(roots []*Node) (total int) {
 	const arithmetic, function = 2, 20 // for one number, with its loads and its store

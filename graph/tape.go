@@ -3,14 +3,15 @@ package graph
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 )
 
 // Tape is the Backend that runs programs on Gorgonia's TapeMachine. It is the
-// reference: plain, slow, and in float64 whatever the precision.
+// reference: plain, and in float64 whatever the precision.
 func Tape(g *Graph, _ Precision) Executor { return tapeExecutor{g} }
 
 type tapeExecutor struct{ graph *Graph }
@@ -20,11 +21,12 @@ type tape struct {
 	machine gorgonia.VM
 	leaves  map[*Node][]float64
 	results map[*Node]*gorgonia.Value
+	storage map[*Node]*tensor.Dense
 }
 
 func newTape(p *Program) *tape {
 	m := p.mirror
-	t := &tape{leaves: map[*Node][]float64{}, results: map[*Node]*gorgonia.Value{}}
+	t := &tape{leaves: map[*Node][]float64{}, results: map[*Node]*gorgonia.Value{}, storage: map[*Node]*tensor.Dense{}}
 	for _, n := range slices.Concat(p.Outputs, p.Gradients) {
 		if n != nil && t.results[n] == nil {
 			t.results[n] = new(gorgonia.Value)
@@ -90,44 +92,58 @@ func (e tapeExecutor) pass(b Batch, first, count int, gradient []float64) {
 	}
 }
 
-// Do computes a node on the tape.
+// Do computes a node on the tape, into storage that is its own.
 func (o operation) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
-	n := o.node
-	in, args := make([][]float64, len(values)), make([]*mat.Dense, len(values))
-	for i, a := range n.Args {
-		in[i] = data(values[i])
-		args[i] = mat.NewDense(a.shape()[0], a.Width, in[i])
+	n, results := o.node, o.mirror.tape.storage
+	if results[n] == nil {
+		results[n] = n.tensor(make([]float64, n.shape().TotalSize()))
 	}
-	rows := func(m *mat.Dense, count int) *mat.Dense {
-		return m.Slice(n.Offset, n.Offset+count, 0, m.RawMatrix().Cols).(*mat.Dense)
+	out := results[n].Float64s()
+	in := make([][]float64, len(values))
+	for i, value := range values {
+		in[i] = data(value)
 	}
-	result := mat.NewDense(n.shape()[0], n.Width, nil)
 	switch n.Op {
 	case Slice:
-		result.Copy(args[0].Slice(0, tapeRows, n.Offset, n.Offset+n.Width))
+		copyColumns(out, n.Width, in[0][n.Offset:], n.Args[0].Width, n.Width)
 	case Concat:
-		for i, part := range args {
-			result.Slice(0, tapeRows, width(n.Args[:i]), n.Width).(*mat.Dense).Copy(part)
+		for i, part := range n.Args {
+			copyColumns(out[width(n.Args[:i]):], n.Width, in[i], part.Width, part.Width)
 		}
-	case MatMul:
-		result.Mul(args[0], rows(args[1], n.Args[0].Width))
-	case MatMulT:
-		result.Mul(args[0], rows(args[1], n.Width).T())
-	case Outer:
-		rows(result, n.Args[0].Width).Mul(args[0].T(), args[1])
+	case MatMul, MatMulT, Outer:
+		n.multiply(out, in[0], in[1])
 	case Lookup:
 		table, orders := n.Table()
-		table.Evaluate(orders, in, result.RawMatrix().Data)
+		table.Evaluate(orders, in, out)
 	default:
-		x, out := make([]float64, len(in)), result.RawMatrix().Data
-		for i := range out {
-			for k := range x {
-				x[k] = in[k][i]
-			}
-			out[i] = n.scalar(x)
-		}
+		n.elementwise(out, in)
 	}
-	return n.tensor(result.RawMatrix().Data), nil
+	return results[n], nil
+}
+
+// copyColumns copies the start of each row, between matrices with rows of other lengths.
+func copyColumns(to []float64, toStride int, from []float64, fromStride, columns int) {
+	for row := range tapeRows {
+		copy(to[row*toStride:][:columns], from[row*fromStride:])
+	}
+}
+
+// multiply computes one of the three products.
+func (n *Node) multiply(out, left, right []float64) {
+	matrix := func(values []float64, rows, columns int) blas64.General {
+		return blas64.General{Rows: rows, Cols: columns, Stride: columns, Data: values}
+	}
+	inner := n.Args[0].Width
+	x := matrix(left, tapeRows, inner)
+	switch n.Op {
+	case MatMul:
+		blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, x, matrix(right[n.Offset*n.Width:], inner, n.Width), 0, matrix(out, tapeRows, n.Width))
+	case MatMulT:
+		blas64.Gemm(blas.NoTrans, blas.Trans, 1, x, matrix(right[n.Offset*inner:], n.Width, inner), 0, matrix(out, tapeRows, n.Width))
+	default:
+		clear(out)
+		blas64.Gemm(blas.Trans, blas.NoTrans, 1, x, matrix(right, tapeRows, n.Width), 0, matrix(out[n.Offset*n.Width:], inner, n.Width))
+	}
 }
 
 func (n *Node) tensor(values []float64) *tensor.Dense {

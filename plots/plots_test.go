@@ -34,7 +34,7 @@ func TestAwkwardDataIsDrawn(t *testing.T) {
 			Scatter{X: v, Y: v}, Histogram{Values: v},
 		}
 		for _, colouring := range []Colouring{Linear, Diverging, Logarithmic} {
-			panels = append(panels, Map{X: []float64{0, 1, 2, 3, 4, 5}[:len(v)], Y: []float64{0}, Values: v, Colouring: colouring})
+			panels = append(panels, Map{X: []float64{0, 1, 2, 3, 4, 5}[:len(v)], Y: []float64{0}, Values: v, Colours: Colours{Colouring: colouring}})
 		}
 		for line := range strings.Lines(encode(t, "svg", panels...).String()) {
 			line, _, _ = strings.Cut(line, "base64")
@@ -92,17 +92,17 @@ func TestTextStaysText(t *testing.T) {
 
 func TestMapPutsValuesInTheirCorners(t *testing.T) {
 	grid := []float64{0, 1}
-	panel := Map{X: grid, Y: grid, Values: []float64{0, 0, math.NaN(), 1}}
+	panel := Map{Plane: Plane{ToScale: true}, X: grid, Y: grid, Values: []float64{0, 0, math.NaN(), 1}}
 	picture, err := png.Decode(encode(t, "png", panel))
 	if err != nil {
 		t.Fatal(err)
 	}
-	origin := newLayout([]Panel{panel}).origin
+	origin := newLayout(framesOf([]Panel{panel})).origin
 	for place, want := range map[[2]float64]color.RGBA{
 		{0.25, 0.25}: {0x44, 0x01, 0x54, 255}, {0.75, 0.75}: {0xfd, 0xe7, 0x25, 255}, {0.25, 0.75}: {255, 255, 255, 255},
 	} {
 		x, y := origin.X.Points()+place[0]*planeSide, origin.Y.Points()+place[1]*planeSide
-		got := picture.At(int(x*pngDPI/72), picture.Bounds().Dy()-int(y*pngDPI/72)).(color.RGBA)
+		got := picture.At(int(x*dpi/72), picture.Bounds().Dy()-int(y*dpi/72)).(color.RGBA)
 		if math.Abs(float64(got.R)-float64(want.R))+math.Abs(float64(got.G)-float64(want.G))+math.Abs(float64(got.B)-float64(want.B)) > 6 {
 			t.Errorf("at %v: got %v, want %v", place, got, want)
 		}

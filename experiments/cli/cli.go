@@ -45,7 +45,7 @@ Exit status: 0 done, 1 the run failed, 2 the input is wrong, 3 an automatic run 
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(runCommand(), checkCommand(), benchCommand(), predictCommand(), plotCommand(), exportCommand(),
+	root.AddCommand(runCommand(), checkCommand(), graphCommand(), benchCommand(), predictCommand(), plotCommand(), exportCommand(),
 		sweepCommand(), reproduceCommand(), reportCommand(), listCommand(), initCommand(), schemaCommand(), versionCommand())
 	root.SetOut(&stdout)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -154,9 +154,10 @@ func TestAKilledRunEndsAsAnUnbrokenOne(t *testing.T) {
 // layers lists the packages in order. Each may import only those before it.
 var layers = strings.Fields(`internal/numeric internal/registry
 	graph/internal/kernel graph/internal/kernel/gen graph/state graph/machine graph/internal/dense graph/linear graph graph/tiled graph/graphtest graph/optim
-	models/input models/formula models/spline models/internal/sequence models/domain models/network models/flow models/pde models/sampler plots configs
+	models/input models/spline models/formula models/internal/sequence models/domain models/network models/flow models/pde models/sampler models/weighting plots configs
 	experiments/internal/table experiments/train experiments/evaluate experiments/solve experiments/config experiments/internal/problemtest experiments/internal/rundir
-	experiments/report experiments experiments/sweep experiments/internal/references experiments/internal/calibration experiments/cli cmd/aas`)
+	experiments/internal/onnx experiments/internal/stored experiments/internal/figures experiments/sweep
+	experiments/report experiments experiments/internal/references experiments/internal/calibration experiments/cli cmd/aas`)
 
 func TestImportsRunOneWayAndEveryPackageIsDocumented(t *testing.T) {
 	const module = "github.com/aas-pinn/aas/"

@@ -14,6 +14,7 @@ import (
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/internal/registry"
+	"github.com/aas-pinn/aas/models/flow"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/sampler"
@@ -29,6 +30,7 @@ func listCommand() *cobra.Command {
 			listFiles("Configs", configs.List())
 			listFiles("\nStudies", configs.ListStudies())
 			listMethods("Samplers", sampler.Methods())
+			listMethods("Flows", flow.Methods())
 			listMethods("Networks", network.Methods())
 			listMethods("Weightings", weighting.Methods())
 			listMethods("Optimizers", optim.Methods())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/internal/registry"
+	"github.com/aas-pinn/aas/models/flow"
 	"github.com/aas-pinn/aas/models/input"
 	"github.com/aas-pinn/aas/models/network"
 	"github.com/aas-pinn/aas/models/sampler"
@@ -15,7 +16,7 @@ import (
 
 const methodKey = "method"
 
-// method is the settings of a sampler, a network, a weighting or an optimizer: a pointer to a struct.
+// method is the settings of a sampler, a flow, a network, a weighting or an optimizer: a pointer to a struct.
 type method = registry.Method
 
 // methodsOf returns the alternatives for an interface type, with their defaults.
@@ -25,6 +26,8 @@ func methodsOf(t reflect.Type) []method {
 		return registry.Plain(sampler.Methods())
 	case reflect.TypeFor[network.Method]():
 		return registry.Plain(network.Methods())
+	case reflect.TypeFor[flow.Method]():
+		return registry.Plain(flow.Methods())
 	case reflect.TypeFor[weighting.Options]():
 		return registry.Plain(weighting.Methods())
 	case reflect.TypeFor[optim.Options]():

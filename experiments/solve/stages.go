@@ -20,6 +20,9 @@ func FirstNetwork(dim, unknowns int) network.Options {
 	if dim > 10 { // waves over so much volume drown a peak
 		o.Activation = "silu"
 	}
+	if dim > 20 { // a neuron for each dimension would cost too much
+		o.Activation, o.Width, o.InitialScale = "squares-silu", max(16, 4*unknowns), 1
+	}
 	return o
 }
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/aas-pinn/aas/graph"
 	"github.com/aas-pinn/aas/graph/machine"
 	"github.com/aas-pinn/aas/models/domain"
@@ -81,10 +83,8 @@ func (t *Trainer) startSampler(horizon Horizon) (err error) {
 	view := sampler.Env{
 		Domain: t.Model.Domain, Seed: uint64(o.Seed), Steps: horizon.Ticks, Most: max(horizon.Points, o.Sampler.Common().Points),
 		Machine: t.env.Machine, Backend: t.env.Backend, Formula: t.formula, Residuals: t.residuals,
-		Squares: func(x [][]float64, values []float64) error { return t.sample(t.Weights, x, values) },
-		Sources: func(x [][]float64, values []float64) error {
-			return t.sample(make([]float64, len(t.Weights)), x, values)
-		},
+		Squares: func(x [][]float64, values []float64) error { return t.sample(t.loss.executor, t.Weights, x, values) },
+		Sources: t.sources,
 	}
 	// The loss keeps a step's points, and a flow several copies; the boundary's grow in proportion.
 	if err := view.Hold(4 + float64(len(t.Model.Blocks)*o.BoundaryPoints)/float64(o.Sampler.Common().Points)); err != nil {
@@ -103,13 +103,27 @@ func (t *Trainer) Executor(p graph.Precision) graph.Executor {
 }
 
 // sample is Squares for the sampler, whose evaluations count.
-func (t *Trainer) sample(weights []float64, x [][]float64, values []float64) error {
+func (t *Trainer) sample(executor graph.Executor, weights []float64, x [][]float64, values []float64) error {
 	t.scratch = graph.Resize(t.scratch, len(t.loss.interior.Terms), len(values))
 	t.loss.evaluations += len(values)
-	err := t.loss.squares(t.loss.executor, weights, x, t.scratch, values)
+	err := t.loss.squares(executor, weights, x, t.scratch, values)
 	t.fade(t.loss.interior.Block, x, values)
 	return err
 }
+
+// sources is sample for a network that is zero. In many dimensions the tails of a peak are too small for float32.
+func (t *Trainer) sources(x [][]float64, values []float64) error {
+	const tiny = 1e-40
+	zero := make([]float64, len(t.Weights))
+	err := t.sample(t.loss.executor, zero, x, values)
+	if err != nil || floats.Max(values) > tiny {
+		return err
+	}
+	return t.sample(t.Executor(graph.Float64), zero, x, values)
+}
+
+// Residual returns the program of the interior's loss and its gradient.
+func (t *Trainer) Residual() *graph.Program { return t.loss.interior.descent }
 
 // Squares writes the squared residual at interior points, in the units of the first equation.
 func (t *Trainer) Squares(executor graph.Executor, x [][]float64, values []float64) error {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -23,21 +24,33 @@ type bench struct {
 	x *graph.Node
 }
 
-func newBench(t *testing.T, dim int) bench {
-	f := flow.New(flow.Options{Layers: 4, Width: 8, Cells: 3, Blocks: 2}, dim, 1)
+var methods = map[string]flow.Method{
+	"spline":       &flow.Coupled{Blocks: 2},
+	"krnet":        flow.Default("krnet"),
+	"krnet-normal": &flow.KRnet{Freeze: 2, Prior: "normal"},
+}
+
+func newBench(t *testing.T, method string, dim int) bench {
+	f := flow.New(flow.Options{Method: methods[method], Layers: 4, Width: 8, Cells: 3}, dim, 1)
 	return bench{t, f, f.Graph.Input("x", dim)}
 }
 
 // eachFlow runs a test on flows that are far from uniform.
 func eachFlow(t *testing.T, test func(bench)) {
-	for _, dim := range []int{1, 2, 3, 5} {
-		t.Run(fmt.Sprint(dim), func(t *testing.T) {
-			b, rng := newBench(t, dim), rand.New(rand.NewPCG(2, 0))
-			for i := range b.Weights {
-				b.Weights[i] += 0.15 * rng.NormFloat64()
-			}
-			test(b)
-		})
+	for method := range methods {
+		for _, dim := range []int{1, 2, 3, 5} {
+			t.Run(fmt.Sprint(method, dim), func(t *testing.T) {
+				b, rng := newBench(t, method, dim), rand.New(rand.NewPCG(2, 0))
+				spread := 0.15
+				if method != "spline" { // which has fewer layers
+					spread = 0.06
+				}
+				for i := range b.Weights {
+					b.Weights[i] += spread * rng.NormFloat64()
+				}
+				test(b)
+			})
+		}
 	}
 }
 
@@ -63,9 +76,26 @@ func (b bench) apply(f func(*graph.Node) (y, logDensity *graph.Node), x [][]floa
 }
 
 func TestItStartsUniform(t *testing.T) {
-	b := newBench(t, 3)
-	_, logDensity := b.apply(b.Forward, b.points(100))
-	graphtest.Close(t, "log-density", logDensity, make([]float64, 100), 1e-12)
+	for _, method := range []string{"spline", "krnet"} {
+		b := newBench(t, method, 3)
+		_, logDensity := b.apply(b.Forward, b.points(100))
+		if largest := floats.Norm(logDensity, math.Inf(1)); largest > 1e-11 {
+			t.Errorf("the log-density of %s reaches %g", method, largest)
+		}
+	}
+}
+
+func TestKRnetHasTheLayersOfTheDASCode(t *testing.T) {
+	f := flow.New(flow.Options{Method: flow.Default("krnet"), Layers: 6, Width: 24, Cells: 32}, 10, 1)
+	couplings := 0
+	for _, w := range f.Graph.Weights {
+		if strings.HasSuffix(w.Name, "layer1") {
+			couplings++
+		}
+	}
+	if couplings != 54 {
+		t.Errorf("%d couplings in 10-D", couplings)
+	}
 }
 
 func TestItInverts(t *testing.T) {

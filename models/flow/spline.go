@@ -62,16 +62,16 @@ func (s spline) find(x *graph.Node, edge func(cell) *graph.Node) cell {
 	return f
 }
 
-// forward returns the distribution function and the density at x.
-func (s spline) forward(x *graph.Node) (y, density *graph.Node) {
+// forward returns the distribution function and the log-density at x.
+func (s spline) forward(x *graph.Node) (y, logSlope *graph.Node) {
 	c := s.find(x, func(c cell) *graph.Node { return c.start })
 	t := x.Sub(c.start)
 	square := floor(c.b.Add(c.c.Mul(t)).Mul(t).Shift(1))
-	return c.massTo(t, square.Sqrt()).Div(s.area), c.height.Div(square.Mul(square.Sqrt())).Div(s.area)
+	return c.massTo(t, square.Sqrt()).Div(s.area), c.height.Div(square.Mul(square.Sqrt())).Div(s.area).Log()
 }
 
-// inverse returns the x at which the distribution function is y, and the density there.
-func (s spline) inverse(y *graph.Node) (x, density *graph.Node) {
+// inverse returns the x at which the distribution function is y, and the log-density there.
+func (s spline) inverse(y *graph.Node) (x, logSlope *graph.Node) {
 	mass := y.Mul(s.area)
 	c := s.find(mass, func(c cell) *graph.Node { return c.mass })
 	m := mass.Sub(c.mass).Div(c.height)
@@ -79,7 +79,7 @@ func (s spline) inverse(y *graph.Node) (x, density *graph.Node) {
 	square := floor(rest.Square().Sub(c.c.Mul(m).Mul(m))) // 1/(1 + b·t + c·t²)
 	root := square.Sqrt()
 	t := m.Mul(root.Shift(1)).Div(root.Mul(root.Add(rest)))
-	return c.start.Add(t).Min(y.Graph().Const(1)), c.height.Mul(square).Mul(root).Div(s.area)
+	return c.start.Add(t).Min(y.Graph().Const(1)), c.height.Mul(square).Mul(root).Div(s.area).Log()
 }
 
 // floor undoes a rounding error that would take a ratio of two values of Q below zero.

@@ -46,7 +46,7 @@ func (l *Layers) Linear(x *graph.Node) *graph.Node {
 func (l *Layers) Dense(x *graph.Node) *graph.Node {
 	names := strings.Split(l.network.Activation, "-")
 	name := names[len(names)-1]
-	if x == l.inputs {
+	if x == l.inputs && l.network.Activation != withSquares {
 		name = names[0]
 	}
 	return activations[name](l.Linear(x))

@@ -53,11 +53,21 @@ func (n *Network) Apply(inputs ...*graph.Node) *graph.Node {
 	return n.lastHidden(graph.Join(inputs...)).Affine(n.output)
 }
 
+const withSquares = "squares-silu"
+
 func (n *Network) lastHidden(x *graph.Node) *graph.Node {
+	features := []*graph.Node{x}
+	if n.Activation == withSquares {
+		features = nil
+		for _, column := range x.Columns() { // side by side, so that a derivative in one input takes two rows of the weights
+			features = append(features, column, column.Square())
+		}
+	}
 	if n.frequencies != nil {
 		phase := x.MatMul(n.frequencies, 0)
-		x = graph.Join(x, phase.Sin(), phase.Cos())
+		features = append(features, phase.Sin(), phase.Cos())
 	}
+	x = graph.Join(features...)
 	method := n.Method
 	if method == nil {
 		method = &MLP{}
@@ -93,6 +103,14 @@ func (n *Network) Initialize(flat []float64, rng *rand.Rand) {
 	for _, number := range n.numbers {
 		number.Of(flat)[0] = number.initial
 	}
+}
+
+// RowOf returns the row of the first layers that takes an input.
+func (n *Network) RowOf(input int) int {
+	if n.Activation == withSquares {
+		return 2 * input
+	}
+	return input
 }
 
 // FirstLayers returns the matrices that take the inputs.

@@ -10,7 +10,7 @@ type Options struct {
 	Method       Method  `yaml:"method,inline" doc:"How the hidden layers are joined."` // nil is a plain perceptron
 	Width        int     `yaml:"width" min:"1" max:"1024" doc:"Neurons in each hidden layer."`
 	Depth        int     `yaml:"depth" min:"1" max:"32" doc:"Number of hidden layers."`
-	Activation   string  `yaml:"activation" enum:"tanh,sin,gelu,silu,sin-silu" doc:"Activation of the hidden layers. gelu is the tanh form; sin-silu is sines in the first layer, then SiLU."`
+	Activation   string  `yaml:"activation" enum:"tanh,sin,gelu,silu,sin-silu,squares-silu" doc:"Activation of the hidden layers. gelu is the tanh form; sin-silu is sines in the first layer, then SiLU. With squares-silu the square of each input joins it, so that one neuron can measure a distance in many dimensions."`
 	InitialScale float64 `yaml:"initial_scale" above:"0" doc:"Factor on the Glorot-uniform weights of the first layer."`
 	InitialBias  float64 `yaml:"initial_bias" min:"0" doc:"Spread of the first layer's biases, relative to that of its weights."`
 	OutputScale  float64 `yaml:"output_scale" min:"0" doc:"Factor on the Glorot-uniform weights of the last layer."`

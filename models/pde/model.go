@@ -137,7 +137,7 @@ func (m *Model) Quicken(weights []float64, coordinate, first int, wavenumber flo
 	}
 	for _, layer := range m.Network.FirstLayers() {
 		for i := range m.inputsOf(coordinate) {
-			values := layer.Of(weights)[(row+i)*layer.Width:][first:layer.Width]
+			values := layer.Of(weights)[m.Network.RowOf(row+i)*layer.Width:][first:layer.Width]
 			floats.Scale(max(1, wavenumber/floats.Norm(values, math.Inf(1))), values)
 		}
 	}

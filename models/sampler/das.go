@@ -13,20 +13,20 @@ import (
 func init() {
 	for _, grow := range []bool{true, false} {
 		Register(func() Options {
-			return &DAS{Budget: defaultBudget, Stages: 20, FlowSteps: 100, Size: 10, Learning: defaultLearning, grow: grow}
+			return &DAS{Budget: defaultBudget, Stages: 20, FlowSteps: 100, Size: 10, Weighing: unweighted, Learning: defaultLearning(), grow: grow}
 		})
 	}
 }
 
 // DAS holds the settings of deep adaptive sampling (Tang, Wan and Yang, 2023).
 type DAS struct {
-	Budget     `yaml:",inline"`
-	Stages     int     `yaml:"stages" min:"2" max:"1000" doc:"Stages of training; the flow is fitted between them."`
-	FlowSteps  int     `yaml:"flow_steps" min:"1" doc:"Adam steps in each fit of the flow."`
-	Size       int     `yaml:"size" min:"1" max:"100" doc:"Points drawn for a stage, over the points of a step."`
-	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density that they came from, to minus this power."`
-	Learning   `yaml:",inline"`
-	grow       bool
+	Budget    `yaml:",inline"`
+	Stages    int `yaml:"stages" min:"2" max:"1000" doc:"Stages of training; the flow is fitted between them."`
+	FlowSteps int `yaml:"flow_steps" min:"1" doc:"Adam steps in each fit of the flow."`
+	Size      int `yaml:"size" min:"1" max:"100" doc:"Points drawn for a stage, over the points of a step."`
+	Weighing  `yaml:",inline"`
+	Learning  `yaml:",inline"`
+	grow      bool
 }
 
 // Name implements Options.
@@ -59,7 +59,7 @@ func (o *DAS) New(e Env) (Sampler, error) {
 		return nil, err
 	}
 	d := &das{options: o, Set: InRounds(e, o.Stages-1), learned: l}
-	d.round, d.Revise = -1, d.nextStage
+	d.round, d.Revise, d.weighing = -1, d.nextStage, o.Weighing
 	target := l.flow.Graph.Input("target", 1)
 	_, logDensity := l.flow.Forward(l.point)
 	l.training.Program, err = l.flow.Graph.Compile([]*graph.Node{l.point, target}, nil, target.Mul(logDensity).Neg())
@@ -72,17 +72,22 @@ type das struct {
 	options *DAS
 }
 
-// nextStage lowers the cross-entropy from r² to the flow, and draws from it. The first stage finds the flow uniform.
+// nextStage fits the flow to r², and draws from it. The first stage is uniform, unless it starts at the sources.
 func (d *das) nextStage(n int) error {
-	for step := 0; step < d.options.FlowSteps && d.round > 0; step++ {
-		if err := d.survey(d.options.Points, d.Set.Squares); err != nil {
-			return err
+	uniform := d.UniformShare
+	switch {
+	case d.round > 0:
+		for range d.options.FlowSteps {
+			if _, err := d.fit(d.Set.Squares, d.anchored); err != nil {
+				return err
+			}
 		}
-		floats.Div(d.residual, d.mixed)
-		floats.Scale(1/floats.Sum(d.residual), d.residual)
-		d.train(d.residual)
+	case d.Anchor:
+		d.findSources(d.fit)
+	default:
+		uniform = 1
 	}
-	if err := d.draw(d.options.Size * n); err != nil {
+	if err := d.draw(d.options.Size*n, uniform); err != nil {
 		return err
 	}
 	if !d.options.grow {
@@ -93,6 +98,17 @@ func (d *das) nextStage(n int) error {
 		d.Add(d.x, i, math.Pow(d.mixed[i], -d.options.Importance))
 	}
 	return nil
+}
+
+// fit takes one step down the cross-entropy −∫ r² log p.
+func (d *das) fit(squares Field, anchored float64) (flattened bool, err error) {
+	s, err := d.survey(d.options.Points, squares, 1, anchored, false)
+	if err == nil && s.mean > 0 {
+		floats.Mul(s.rewards, s.shares)
+		floats.Scale(1/s.mean, s.rewards)
+		d.train(s.rewards)
+	}
+	return s.flattened, err
 }
 
 func (d *das) Persist(s state.Store) {

@@ -1,14 +1,14 @@
 package sampler
 
 import (
-	"errors"
-
 	"github.com/aas-pinn/aas/models/input"
 )
 
 func init() {
 	Register(func() Options {
-		return &Density{defaultBudget, Redrawing{20, 10, 0}, input.Text{Value: "abs(residual)"}}
+		o := &Density{defaultBudget, DefaultRedrawing, input.Text{Value: "abs(residual)"}}
+		o.Replace, o.Anchor = true, true // so that every set follows the formula
+		return o
 	})
 }
 
@@ -30,8 +30,9 @@ func (*Density) Doc() string {
 // New implements Options.
 func (o *Density) New(e Env) (Sampler, error) {
 	formula, err := e.Formula(o.Formula)
-	s := NewSet(e, o.Every)
-	s.round = -1 // the first set follows the formula too
-	s.Revise = o.Redraw(s, formula.NotNegative("density", o.Formula, e.Domain))
-	return s, errors.Join(err, e.Hold(float64(o.Candidates)))
+	if err != nil {
+		return nil, err
+	}
+	density := formula.NotNegative("density", o.Formula, e.Domain)
+	return o.Redraw(e, density, density)
 }

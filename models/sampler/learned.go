@@ -21,9 +21,15 @@ type Learning struct {
 	Rate         float64      `yaml:"rate" above:"0" doc:"Learning rate of the flow's Adam."`
 	UniformShare float64      `yaml:"uniform_share" min:"0" below:"1" doc:"Share of the points that are uniform, whatever the flow does."`
 	Sequence     string       `yaml:"sequence" enum:"sobol,uniform" doc:"The points that are pushed through the flow."`
+	Seeking      `yaml:",inline"`
 }
 
-var defaultLearning = Learning{flow.Options{Layers: 4, Width: 16, Cells: 3, Blocks: 1}, 4e-3, 0.25, "sobol"}
+func defaultLearning() Learning {
+	return Learning{
+		Flow: flow.Options{Method: flow.Default("spline"), Layers: 4, Width: 16, Cells: 3},
+		Rate: 4e-3, UniformShare: 0.25, Sequence: "sobol", Seeking: Seeking{Tempering: 0.1, Anchor: true},
+	}
+}
 
 // learned is a flow restricted to the domain and mixed with uniform points.
 // Its densities are relative to the uniform one on the domain.
@@ -36,14 +42,16 @@ type learned struct {
 	point          *graph.Node // in the unit cube
 	prior, uniform *domain.Sequence
 	inside         float64 // the flow's mass in the domain, as last estimated
+	anchored       float64 // the sources' share of the reward
 
 	sampling, scoring, training graph.Batch
 	batches                     []graph.Batch
 	rest                        [][]float64
 
 	// The last points drawn: in the domain, in the cube, and what is known at them.
-	x, z                     [][]float64
-	logFlow, mixed, residual []float64
+	x, z           [][]float64
+	logFlow, mixed []float64
+	surveyed       [][]float64
 }
 
 // newLearned prepares a flow for that many training steps.
@@ -108,9 +116,9 @@ func (l *learned) Density(x [][]float64, values []float64) {
 	}
 }
 
-// draw replaces the last points by n new ones: the flow's first, then the uniform share.
-func (l *learned) draw(n int) error {
-	dim, own := l.Domain.Dim(), n-int(l.UniformShare*float64(n))
+// draw replaces the last points by n new ones: the flow's first, then a share of uniform ones.
+func (l *learned) draw(n int, uniform float64) error {
+	dim, own := l.Domain.Dim(), n-int(uniform*float64(n))
 	l.x = graph.Resize(l.x, dim, n)
 	l.logFlow, l.mixed = slices.Grow(l.logFlow[:0], n)[:n], slices.Grow(l.mixed[:0], n)[:n]
 	tried, kept, b := 0, 0, &l.sampling
@@ -134,7 +142,9 @@ func (l *learned) draw(n int) error {
 			return errors.New("the flow has left the domain; lower sampler.rate")
 		}
 	}
-	l.inside = float64(kept) / float64(tried)
+	if tried > 0 {
+		l.inside = float64(kept) / float64(tried)
+	}
 	if own < n {
 		for c, column := range l.x {
 			l.rest[c] = column[own:]
@@ -149,22 +159,18 @@ func (l *learned) draw(n int) error {
 	return nil
 }
 
-// survey draws n points to train on, and finds the squared residual at them.
-func (l *learned) survey(n int, squares Field) error {
-	if err := l.draw(n); err != nil {
-		return err
-	}
-	l.z, l.residual = graph.Resize(l.z, len(l.x), n), slices.Grow(l.residual[:0], n)[:n]
-	l.toCube(l.z, l.x)
-	return squares(l.x, l.residual)
-}
-
 // train takes one step down the cost of the training program, whose inputs after the point are given.
 func (l *learned) train(inputs ...[]float64) {
 	b := &l.training
-	b.Points, b.In = len(l.residual), append(append(b.In[:0], l.z...), inputs...)
+	b.Points, b.In = len(l.mixed), append(append(b.In[:0], l.z...), inputs...)
 	l.optimizer.Step(l.flow.Weights, l, true)
 }
+
+// LogDensity implements Compiled.
+func (l *learned) LogDensity() *graph.Program { return l.scoring.Program }
+
+// Objective implements Compiled.
+func (l *learned) Objective() *graph.Program { return l.training.Program }
 
 // Gradient implements optim.Objective. The cost itself is not computed; a gradient that is not finite is skipped.
 func (l *learned) Gradient(_, gradient []float64) float64 {
@@ -178,6 +184,7 @@ func (l *learned) Gradient(_, gradient []float64) float64 {
 func (l *learned) Persist(s state.Store) {
 	s.Fixed("weights", l.flow.Weights)
 	s.Float("inside", &l.inside)
+	s.Float("anchor", &l.anchored)
 	l.optimizer.Persist(s.In("adam"))
 	l.prior.Persist(s.In("prior"))
 	l.uniform.Persist(s.In("share"))

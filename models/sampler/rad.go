@@ -1,6 +1,8 @@
 package sampler
 
-func init() { Register(func() Options { return &RAD{defaultBudget, Redrawing{20, 10, 0}, 1, 1} }) }
+func init() {
+	Register(func() Options { return &RAD{Budget: defaultBudget, Redrawing: DefaultRedrawing, K: 1, C: 1} })
+}
 
 // RAD holds the settings of residual-based adaptive distribution (Wu et al., 2023).
 type RAD struct {
@@ -20,22 +22,5 @@ func (*RAD) Doc() string {
 
 // New implements Options.
 func (o *RAD) New(e Env) (Sampler, error) {
-	s := NewSet(e, o.Every)
-	s.Revise = o.Redraw(s, s.ResidualPower(o.K, o.C))
-	return s, e.Hold(float64(o.Candidates))
-}
-
-// Redrawing holds the settings of the samplers that replace their set from candidates.
-type Redrawing struct {
-	Every      int     `yaml:"every" min:"1" doc:"Steps between redraws."`
-	Candidates int     `yaml:"candidates" min:"1" max:"1000" doc:"Uniform candidates scored for each point of a step."`
-	Importance float64 `yaml:"importance" min:"0" max:"1" doc:"Points are weighted by the density to minus this power; 0 is the published method."`
-}
-
-// Redraw returns the Revise of a set that is drawn anew from a density.
-func (o Redrawing) Redraw(s *Set, density Field) func(n int) error {
-	return func(n int) error {
-		s.Empty()
-		return s.AddFrom(density, o.Candidates*n, n, o.Importance)
-	}
+	return o.Redraw(e, powerOf(e.Squares, o.K, o.C), powerOf(e.Sources, o.K, o.C))
 }

@@ -103,6 +103,14 @@ type Learner interface {
 	Density(x [][]float64, values []float64)
 }
 
+// Compiled is a Sampler whose flow is made of programs.
+type Compiled interface {
+	// LogDensity computes log p.
+	LogDensity() *graph.Program
+	// Objective computes the gradient that trains the flow; for AAS, with the penalty.
+	Objective() *graph.Program
+}
+
 var methods = registry.Of[Options]{}
 
 // Register makes a sampler available to configs. Call it from an init function.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/aas-pinn/aas/graph/state"
 	"github.com/aas-pinn/aas/graph/tiled"
 	"github.com/aas-pinn/aas/models/domain"
+	"github.com/aas-pinn/aas/models/flow"
 	"github.com/aas-pinn/aas/models/input"
 )
 
@@ -38,7 +40,10 @@ func testEnv(t *testing.T, dim int, hole bool, steps int, squares func(point []f
 		return nil
 	}
 	m := graphtest.Machine(t, 1, "")
-	return Env{d, 1, steps, testPoints, field, field, func(input.Text) (Field, error) { return field, nil }, m, tiled.Backend(m)}
+	return Env{
+		Domain: d, Seed: 1, Steps: steps, Most: testPoints, Squares: field, Sources: field,
+		Formula: func(input.Text) (Field, error) { return field, nil }, Machine: m, Backend: tiled.Backend(m),
+	}
 }
 
 func point(x [][]float64, i int) (p []float64) {
@@ -148,9 +153,14 @@ func TestAFailedResidualNeverBecomesAWeight(t *testing.T) {
 // The best density for r² = 1 + cos πx solves 2βp″ = mean(r²) - r² with p′ = 0 at the ends.
 func TestTheAscentFindsTheClosedForm(t *testing.T) {
 	const steps = 1500
-	for _, beta := range []float64{0.2, 0.6} {
-		o := &AAS{Beta: beta, Penalty: "gradient", Every: 1, Learning: defaultLearning}
-		o.UniformShare = 0
+	for _, c := range []struct {
+		flow  string
+		cells int
+		beta  float64
+	}{{"spline", 3, 0.2}, {"spline", 3, 0.6}, {"krnet", 8, 0.2}, {"krnet", 8, 0.6}} {
+		beta := c.beta
+		o := &AAS{Beta: beta, Penalty: "gradient", Every: 1, Learning: defaultLearning()}
+		o.UniformShare, o.Seeking, o.Flow.Method, o.Flow.Cells = 0, Seeking{}, flow.Default(c.flow), c.cells
 		s := start(t, o, testEnv(t, 1, false, steps, func(p []float64) float64 { return 1 + math.Cos(math.Pi*p[0]) }))
 		draw(t, s, steps, 1, testPoints)
 		x, got, want := floats.Span(make([]float64, 101), -1, 1), make([]float64, 101), make([]float64, 101)
@@ -159,7 +169,7 @@ func TestTheAscentFindsTheClosedForm(t *testing.T) {
 			got[i], want[i] = got[i]/2-0.5, math.Cos(math.Pi*x[i])/(2*beta*math.Pi*math.Pi)
 		}
 		if miss := floats.Distance(got, want, 2) / floats.Norm(want, 2); miss > 0.05 {
-			t.Errorf("with beta %g, p - 1/2 is off by %.3g of itself", beta, miss)
+			t.Errorf("with %v, p - 1/2 is off by %.3g of itself", c, miss)
 		}
 	}
 }
@@ -173,4 +183,42 @@ func TestTheRestrictedDensityIsNormalisedAndItsWeightsUndoIt(t *testing.T) {
 	s.(Learner).Density(uniform, density)
 	graphtest.Close(t, "mass, and the weighted mean of x",
 		[]float64{floats.Sum(density) / n, floats.Dot(x[0], x[2]) / n}, []float64{1, floats.Sum(uniform[0]) / n}, 0.01)
+}
+
+func TestCandidatesAreDrawnOnceAndTheirWeightsUndoThat(t *testing.T) {
+	const n = 4096
+	e := testEnv(t, 2, false, testSteps, bump)
+	o := Default("rad").(*RAD)
+	o.K, o.C, o.Weighing = 2, 0.1, Weighing{Importance: 1, Contrast: math.Inf(1)}
+	x := draw(t, start(t, o, e), o.Every, 2, n)
+	if distinct := len(slices.Compact(slices.Sorted(slices.Values(x[0])))); distinct != n {
+		t.Errorf("%d of %d points are distinct", distinct, n)
+	}
+	var plain, weighted float64
+	for i, weight := range x[2] {
+		plain += bump(point(x[:2], i)) / n
+		weighted += weight * bump(point(x[:2], i)) / n
+	}
+	if want := math.Pi / 50 / 4; math.Abs(weighted/want-1) > 0.15 || plain < 5*want {
+		t.Errorf("the bump has the mean %g on the points and %g with their weights; over the square it is %g", plain, weighted, want)
+	}
+}
+
+func TestTheAnchorPutsTheFirstPointsAtTheSources(t *testing.T) {
+	for _, name := range []string{"aas", "das-r", "rad"} {
+		near := map[bool]int{}
+		for _, anchor := range []bool{false, true} {
+			o := Default(name)
+			reflect.ValueOf(o).Elem().FieldByName("Anchor").SetBool(anchor)
+			x := draw(t, start(t, o, testEnv(t, 2, false, testSteps, bump)), 0, 2, testPoints)
+			for i := range testPoints {
+				if bump(point(x[:2], i)) > 0.05 {
+					near[anchor]++
+				}
+			}
+		}
+		if near[true] < 2*near[false] {
+			t.Errorf("%s starts with %d points at the source, and %d without the anchor", name, near[true], near[false])
+		}
+	}
 }

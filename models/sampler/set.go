@@ -25,6 +25,7 @@ type Set struct {
 	// If it leaves fewer, uniform ones fill up the set.
 	Revise func(n int) error
 
+	weighing      Weighing // whose importance the stored weights have
 	uniform, dice *domain.Sequence
 	throw         [][]float64
 	candidates    [][]float64
@@ -79,29 +80,70 @@ func (s *Set) Random() float64 {
 	return s.throw[0][0]
 }
 
-// AddFrom adds n of that many fresh candidates, with probability in proportion to a density.
-// They weigh that density to the power of minus importance.
-func (s *Set) AddFrom(density Field, candidates, n int, importance float64) error {
+// Choice says how candidates are chosen. The zero value takes each at most once, and gives all one weight.
+type Choice struct {
+	Importance float64 // they weigh their chance to minus this power
+	Tempering  float64 // the density is flattened until this share of them count
+	Replace    bool    // a candidate may be taken several times
+}
+
+// AddFrom adds n of that many fresh candidates, with chances in proportion to a density.
+func (s *Set) AddFrom(density Field, candidates, n int, how Choice) error {
 	x := s.Candidates(candidates)
 	mass, err := s.Score(density, x)
 	if err != nil {
 		return err
 	}
-	total := floats.Sum(mass)
-	for k, i := range numeric.Resample(mass, n, s.Random()) {
-		if total == 0 { // the density is zero everywhere
-			s.Add(x, k%candidates, 1)
-			continue
-		}
-		s.Add(x, i, math.Pow(mass[i]/total, -importance))
+	total, _ := temper(mass, nil, how.Tempering*float64(n))
+	if total == 0 { // the density is zero everywhere
+		floats.AddConst(1, mass)
+		total = float64(candidates)
+	}
+	floats.Scale(1/total, mass)
+	var picks []int
+	if how.Replace {
+		picks = numeric.Resample(mass, n, s.Random())
+	} else {
+		picks = s.distinct(mass, n)
+	}
+	for _, i := range picks {
+		s.Add(x, i, math.Pow(mass[i]*float64(candidates), -how.Importance))
 	}
 	return nil
 }
 
+// distinct draws n candidates one after the other, without replacement: those first to arrive, if each comes after
+// an exponential time at the rate of its mass. That mass then becomes its chance to be among them, over n.
+// If too few have any mass, they are taken again.
+func (s *Set) distinct(mass []float64, n int) []int {
+	times, order := graph.Columns(1, len(mass)), make([]int, len(mass))
+	s.dice.Next(times)
+	arrivals := times[0]
+	for i, u := range arrivals {
+		arrivals[i] = -math.Log1p(-u) / mass[i]
+	}
+	floats.Argsort(arrivals, order)
+	possible, _ := slices.BinarySearch(arrivals, math.Inf(1))
+	cutoff := math.Inf(1)
+	if n < possible {
+		cutoff = arrivals[n]
+	}
+	for _, i := range order[:min(n, possible)] {
+		mass[i] = -math.Expm1(-mass[i]*cutoff) / float64(n)
+	}
+	picks := make([]int, n)
+	for k := range picks {
+		picks[k] = order[k%possible]
+	}
+	return picks
+}
+
 // ResidualPower is the density |r|^k / mean(|r|^k) + c.
-func (s *Set) ResidualPower(k, c float64) Field {
+func (s *Set) ResidualPower(k, c float64) Field { return powerOf(s.Squares, k, c) }
+
+func powerOf(squares Field, k, c float64) Field {
 	return func(x [][]float64, values []float64) error {
-		err := s.Squares(x, values)
+		err := squares(x, values)
 		if largest := floats.Max(values); err == nil && largest > 0 {
 			for i, v := range values {
 				values[i] = math.Pow(v/largest, k/2)
@@ -137,7 +179,14 @@ func (s *Set) Draw(clock int, x [][]float64, weights []float64) error {
 			out[i] = column[(i*len(column)+offset)/n]
 		}
 	}
-	floats.Scale(float64(n)/floats.Sum(weights), weights)
+	if s.weighing.Importance == 0 {
+		floats.Scale(float64(n)/floats.Sum(weights), weights)
+		return nil
+	}
+	for i, weight := range weights {
+		weights[i] = -math.Log(weight) / s.weighing.Importance
+	}
+	s.weighing.weigh(weights, clock, s.Steps)
 	return nil
 }
 

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/aas-pinn/aas/plots"
 )
 
@@ -29,7 +27,7 @@ func (s *Subject) flow() []plots.Panel {
 	return nil
 }
 
-// solenoidal tells whether u_x + v_y is far smaller than u_x.
+// solenoidal tells whether u_x + v_y is far smaller than u_x at most points.
 func (s *Subject) solenoidal(u, v string) bool {
 	const glance, farSmaller = 0.05, 0.05
 	x, y := s.Domain.Names[0], s.Domain.Names[1]
@@ -38,5 +36,14 @@ func (s *Subject) solenoidal(u, v string) bool {
 		return false
 	}
 	t, err := s.Evaluate(cut.Points, fmt.Sprintf("d(%s, %s)", u, x), fmt.Sprintf("d(%s, %s) + d(%s, %s)", u, x, v, y))
-	return err == nil && floats.Norm(t.Columns[1], 1) < farSmaller*floats.Norm(t.Columns[0], 1)
+	if err != nil {
+		return false
+	}
+	balanced := 0
+	for i, term := range t.Columns[0] {
+		if math.Abs(t.Columns[1][i]) < farSmaller*math.Abs(term) {
+			balanced++
+		}
+	}
+	return 2*balanced > t.Rows()
 }

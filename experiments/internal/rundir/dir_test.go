@@ -97,7 +97,7 @@ func wantEverything(t *testing.T, d *Dir, format int) {
 	equal(t, must(run.Points()), somePoints)
 	equal(t, must(run.Weights()), someWeights)
 	equal(t, must(run.Fields()), someFields)
-	equal(t, must(run.Config()).Name, "rod")
+	equal(t, must(run.Settings())[0].Key.Value, "problem.coordinates.x.0")
 	result, _ := d.Result()
 	equal(t, result, someResult)
 	wantCheckpoint(t, d, someSnapshot, false)
