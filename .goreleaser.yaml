@@ -1,4 +1,7 @@
 version: 2
+before:
+  hooks:
+    - sh -c ".ci/notices > NOTICES.txt"
 builds:
   - main: ./cmd/aas
     binary: aas
@@ -10,6 +13,7 @@ archives:
   - files:
       - README.md
       - LICENSE
+      - NOTICES.txt
       - CHANGELOG.md
       - docs/**
       - {src: models/internal/sequence/sobol.txt, dst: NOTICE.sobol.txt} # its licence must go with the binary

@@ -47,11 +47,11 @@ func TestAwkwardDataIsDrawn(t *testing.T) {
 
 func TestTickLabels(t *testing.T) {
 	for want, s := range map[string]scale{
-		"10^−3 10^−2 10^−1 10^0":      fitScale(true, []float64{0, 9e-4, 2}),
-		"10^−1 10^0":                  fitScale(true, []float64{0.3, 0.4}),
-		"10^−10 10^−5 10^0 10^5":      fitScale(true, []float64{1e-12, 1e6}),
-		"−1.0 −0.5 0 0.5 1.0":         fitScale(false, []float64{-1, 1}),
-		"0 5×10^−6 1×10^−5 1.5×10^−5": fitScale(false, []float64{0, 1.8e-5}),
+		"10^−3 10^−2 10^−1 10^0":        fitScale(true, []float64{0, 9e-4, 2}),
+		"0.30 0.32 0.34 0.36 0.38 0.40": fitScale(true, []float64{0.3, 0.4}),
+		"10^−10 10^−5 10^0 10^5":        fitScale(true, []float64{1e-12, 1e6}),
+		"−1.0 −0.5 0 0.5 1.0":           fitScale(false, []float64{-1, 1}),
+		"0 5×10^−6 1×10^−5 1.5×10^−5":   fitScale(false, []float64{0, 1.8e-5}),
 	} {
 		var labels []string
 		for _, tick := range s.ticks(chartHeight, tickSpacing) {

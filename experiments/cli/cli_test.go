@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"aas": Main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"aas": Main, "mine": mine}) }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

@@ -85,9 +85,9 @@ func initCommand() *cobra.Command {
 
 // copyData writes the data files that a built-in config reads into the working folder, unless they are there.
 func copyData(c *config.Config) error {
-	files := []input.Text{c.Problem.Observations, c.Problem.Reference}
+	files := []input.Text{c.Problem.Observations.Text, c.Problem.Reference.Text}
 	for _, t := range c.Problem.Tables {
-		files = append(files, t.Value)
+		files = append(files, t.Value.Text)
 	}
 	for _, file := range files {
 		if _, err := os.Stat(file.Value); file.Value == "" || err == nil {

@@ -20,9 +20,9 @@ import (
 
 type prediction struct {
 	common
-	points, on, out string
-	grid            count
-	formulas        []string
+	points, on, out   string
+	grid              count
+	formulas, columns []string
 }
 
 func predictCommand() *cobra.Command {
@@ -38,6 +38,7 @@ func predictCommand() *cobra.Command {
 		},
 	})
 	cmd.Flags().StringVar(&p.points, "points", "", "a table with a column for each coordinate, or - for standard input")
+	cmd.Flags().StringSliceVar(&p.columns, "columns", nil, "the headings of the coordinates in that table: `x=Points:0,y=Points:1`")
 	cmd.Flags().Var(&p.grid, "grid", "points along each coordinate; values outside the domain are NaN")
 	cmd.Flags().StringVar(&p.on, "on", "", "a face, shape, part or boundary: its points with their normals; --grid says how many")
 	cmd.Flags().StringArrayVar(&p.formulas, "formula", nil, "one more column, such as u_x, lap(u) or residual (repeatable)")
@@ -92,7 +93,15 @@ func (p *prediction) evaluate(s *experiments.Solution) (table.Table, error) {
 	if p.grid > 0 {
 		return s.PredictGrid(int(p.grid), p.formulas...)
 	}
-	t, err := table.Read(p.points, s.Domain.Names, nil)
+	query := table.Query{Required: s.Domain.Names}
+	for _, pair := range p.columns {
+		name, heading, ok := strings.Cut(pair, "=")
+		if !ok {
+			return table.Table{}, input.Errorf("--columns", "write NAME=HEADING, as in x=Points:0,y=Points:1")
+		}
+		query.Headings = append(query.Headings, input.Entry[string]{Key: input.Text{Value: name, At: "--columns"}, Value: heading})
+	}
+	t, err := query.Read(p.points)
 	if err == nil {
 		t, err = s.Predict(t.Columns, p.formulas...)
 	}

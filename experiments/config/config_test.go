@@ -184,7 +184,7 @@ func TestEmbeddedConfigs(t *testing.T) {
 			t.Fatal(err)
 		}
 		roundTrips(t, c)
-		for _, data := range []input.Text{c.Problem.Observations, c.Problem.Reference} {
+		for _, data := range []input.Text{c.Problem.Observations.Text, c.Problem.Reference.Text} {
 			if _, err := c.ReadFile(data); data.Value != "" && err != nil {
 				t.Error(err)
 			}
@@ -220,8 +220,8 @@ func TestBasesAndDataFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	observed, _ := c.ReadFile(c.Problem.Observations)
-	reference, _ := with(t, c, "seed=1").ReadFile(c.Problem.Reference)
+	observed, _ := c.ReadFile(c.Problem.Observations.Text)
+	reference, _ := with(t, c, "seed=1").ReadFile(c.Problem.Reference.Text)
 	equal(t, []string{c.Name, string(observed), string(reference)}, []string{"top", "low", "top"})
 	equal(t, []string{c.Problem.Define[0].Value.Value, c.Problem.Define[1].Value.Value}, []string{"1", "3"})
 	equal(t, []any{c.Sampler.Name(), c.Sampler.Common().Points, c.Sweep.Grid.Keys()}, []any{"rad", 7, []string{"scaling"}})

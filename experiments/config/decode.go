@@ -37,6 +37,9 @@ func (d *decoder) decode(v reflect.Value, n *node, p place) error {
 		return countSeeds(v, n, p)
 	case t == textType && n.kind == mapping && p.tag.Get("regions") == "ok":
 		return decodeByRegion(v, n, p)
+	case t == dataType && n.kind == scalar:
+		v.SetZero()
+		return decodeScalar(v.FieldByName("Text"), n, p)
 	case t == coordinateType:
 		return d.coordinate(v, n, p)
 	}

@@ -12,6 +12,9 @@ func encode(v, start reflect.Value) *node {
 	if v.Type() == coordinateType && v.FieldByName("Size").IsZero() {
 		return encode(v.FieldByName("Range"), start.FieldByName("Range"))
 	}
+	if data, ok := v.Interface().(input.Data); ok && len(data.Columns) == 0 {
+		return &node{text: data.Value, at: data.At}
+	}
 	switch formOf(v.Type()) {
 	case listForm:
 		n := &node{kind: list}

@@ -15,6 +15,7 @@ var (
 	valueType      = reflect.TypeFor[Value]()
 	seedsType      = reflect.TypeFor[Seeds]()
 	coordinateType = reflect.TypeFor[pde.Coordinate]()
+	dataType       = reflect.TypeFor[input.Data]()
 	gridType       = reflect.TypeFor[input.Map[[]Value]]()
 )
 

@@ -2,7 +2,9 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -64,12 +66,12 @@ func (n *node) yaml() []byte {
 	if n == nil {
 		return nil
 	}
-	return emit(n.syntax())
+	return emit(n.syntax(asFloat))
 }
 
 // line writes n in flow style.
 func (n *node) line() string {
-	syntax := n.syntax()
+	syntax := n.syntax(func(text string) string { return text })
 	syntax.Style |= yaml.FlowStyle
 	return strings.TrimSuffix(string(emit(syntax)), "\n")
 }
@@ -84,14 +86,14 @@ func emit(syntax *yaml.Node) []byte {
 	return []byte(escapeSpaces.Replace(out.String()))
 }
 
-func (n *node) syntax() *yaml.Node {
+func (n *node) syntax(spell func(string) string) *yaml.Node {
 	switch n.kind {
 	case scalar:
-		return scalarSyntax(n.text)
+		return scalarSyntax(spell(n.text))
 	case list:
 		out := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 		for _, item := range n.items {
-			out.Content = append(out.Content, item.syntax())
+			out.Content = append(out.Content, item.syntax(spell))
 			if item.kind != scalar || strings.ContainsAny(item.text, "=,") {
 				out.Style = 0
 			}
@@ -100,9 +102,20 @@ func (n *node) syntax() *yaml.Node {
 	}
 	out := &yaml.Node{Kind: yaml.MappingNode}
 	for _, e := range n.entries {
-		out.Content = append(out.Content, scalarSyntax(e.Key.Value), e.Value.syntax())
+		out.Content = append(out.Content, scalarSyntax(e.Key.Value), e.Value.syntax(spell))
 	}
 	return out
+}
+
+var withExponent = regexp.MustCompile(`^([-+]?\d+)(?:\.(\d*))?[eE]([-+]?)(\d+)$`)
+
+// asFloat gives a number with an exponent the point and the sign without which YAML 1.1, as in PyYAML, takes it for text.
+func asFloat(text string) string {
+	parts := withExponent.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	return parts[1] + "." + cmp.Or(parts[2], "0") + "e" + cmp.Or(parts[3], "+") + parts[4]
 }
 
 // scalarSyntax quotes what this package would read differently without quotes.

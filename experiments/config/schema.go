@@ -51,6 +51,9 @@ func schemaOf(v reflect.Value, p place) object {
 		}
 		return object{"type": "object", "additionalProperties": inner(mapElement(t))}
 	case structForm:
+		if t == dataType {
+			return anyOf(inner(textType), sectionSchema(v))
+		}
 		if t == coordinateType {
 			return anyOf(inner(v.FieldByName("Range").Type()), sectionSchema(v))
 		}

@@ -90,7 +90,7 @@ func (s *study) headlineSheet() sheet {
 			return e
 		})
 		if slices.ContainsFunc(cells, func(c *cell) bool { return c.published > 0 }) {
-			s.extend(&t, "", "paper", func(c *cell) entry { return number(scientific(cmp.Or(c.published, math.NaN()))) })
+			s.extend(&t, name, "paper", func(c *cell) entry { return number(scientific(cmp.Or(c.published, math.NaN()))) })
 		}
 		t.Remarks = append(t.Remarks, s.outcome(cells)...)
 	}
@@ -104,8 +104,8 @@ func (s *study) costSheet() sheet {
 	t := s.across("Cost: median [least, greatest] over the seeds that ran to the end")
 	for _, name := range s.columns {
 		s.extend(&t, name, "seconds", func(c *cell) entry { return c.cost(seconds).entry(rounded) })
-		s.extend(&t, "", "evaluations", func(c *cell) entry { return number(scientific(c.cost(evaluations).median)) })
-		s.extend(&t, "", "seeds", func(c *cell) entry { return number(fmt.Sprintf("%d/%d", c.cost(seconds).seeds, len(c.trials))) })
+		s.extend(&t, name, "evaluations", func(c *cell) entry { return number(scientific(c.cost(evaluations).median)) })
+		s.extend(&t, name, "seeds", func(c *cell) entry { return number(fmt.Sprintf("%d/%d", c.cost(seconds).seeds, len(c.trials))) })
 	}
 	return t
 }

@@ -3,6 +3,7 @@ package sweep
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -65,4 +66,47 @@ func TestSlurm(t *testing.T) {
 	if _, err := p.Submit(ctx, dir, o); err == nil || !strings.Contains(err.Error(), "partition") {
 		t.Errorf("a wrong partition gives %v", err)
 	}
+}
+
+// standInSlurm puts scripts in the place of Slurm's commands. What needs an accounting database cannot be had from the test cluster.
+func standInSlurm(t *testing.T, sbatch, squeue string) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs bash")
+	}
+	bin := t.TempDir()
+	for name, script := range map[string]string{"scontrol": "echo MaxArraySize = 1001", "sbatch": sbatch, "squeue": squeue} {
+		check(os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/bash\n"+script+"\n"), 0o777))
+	}
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+}
+
+func TestASweepBeyondTheSubmitLimitSharesTasks(t *testing.T) {
+	standInSlurm(t, `
+array=${@: -2:1} script=${@: -1}
+last=${array#--array=0-}
+if test $last -ge 3; then
+	echo "sbatch: error: AssocMaxSubmitJobLimit" >&2
+	exit 1
+fi
+for task in $(seq 0 $last); do SLURM_ARRAY_TASK_ID=$task bash "$script"; done
+echo 7`, "")
+	p, dir := planOf("grid: {network.width: [13, 1, 2, 3, 4, 5, 6, 7]}"), t.TempDir()
+	failures := must(p.Submit(t.Context(), dir, SlurmOptions{Executable: self, Args: []string{"absent"}, Wait: true}))
+	equal(t, len(failures), 1)
+	for _, job := range p.Jobs[1:] {
+		equal(t, starts(dir, job), 1)
+	}
+}
+
+func TestJobsOnAnotherClusterAreNotSubmittedAgain(t *testing.T) {
+	t.Setenv("QUEUE", filepath.Join(t.TempDir(), "queue"))
+	standInSlurm(t, `name=${@: -3:1}; for task in 0 1; do echo "${name#--job-name=} $task"; done >>"$QUEUE"; echo '7;far'`,
+		`test "$1" != --clusters=far || { echo CLUSTER: far; cat "$QUEUE"; }`)
+	var got []Submission
+	p, dir := planOf("seeds: 2"), t.TempDir()
+	for range 2 {
+		must(p.Submit(t.Context(), dir, SlurmOptions{Executable: self, Submitted: func(s Submission) { got = append(got, s) }}))
+	}
+	equal(t, got, []Submission{{Arrays: []string{"7"}, Submitted: 2}, {Queued: 2}})
+	equal(t, len(InSlurm(dir)), 2)
 }

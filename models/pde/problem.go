@@ -44,7 +44,7 @@ type Problem struct {
 type Files struct {
 	// Observations returns a column for each coordinate, then one, or nil, for each shown unknown. It may be nil, to leave them out.
 	Observations func(*Problem) ([][]float64, error)
-	Table        func(file input.Text) (names []string, columns [][]float64, err error)
+	Table        func(file input.Data) (names []string, columns [][]float64, err error)
 }
 
 // New reads a Spec; Check tells whether it can be solved.
@@ -55,7 +55,7 @@ func New(spec Spec, files Files) (*Problem, error) {
 		if err != nil {
 			return nil, err
 		}
-		t, err := newTable(entry.Key, entry.Value, names, columns)
+		t, err := newTable(entry.Key, entry.Value.Text, names, columns)
 		if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ type Spec struct {
 	Regions      input.Map[domain.ShapeSpec]      `yaml:"regions,omitempty" doc:"Named shapes that hold different materials. The solution may have a kink or a jump at their borders."`
 	Parts        input.Map[domain.ShapeSpec]      `yaml:"parts,omitempty" doc:"Named shapes, each of which selects the piece of the boundary within it."`
 	Points       input.Map[input.Map[input.Text]] `yaml:"points,omitempty" doc:"Named points, each with a value for every space coordinate."`
-	Tables       input.Map[input.Text]            `yaml:"tables,omitempty" doc:"Named CSV files, each of which gives its last column as a function of the others."`
+	Tables       input.Map[input.Data]            `yaml:"tables,omitempty" doc:"Named data files, each of which gives its last column as a function of the others."`
 	Periodic     []input.Text                     `yaml:"periodic,omitempty" doc:"Coordinates in which the solution and its derivatives are periodic."`
 	Unknowns     []input.Text                     `yaml:"unknowns,omitempty" doc:"Names of the unknown functions. By default, u."`
 	Complex      []input.Text                     `yaml:"complex,omitempty" doc:"The unknowns that are complex. With any, i is the imaginary unit."`
@@ -29,8 +29,8 @@ type Spec struct {
 	Quantities   input.Map[input.Text]            `yaml:"quantities,omitempty" doc:"Named numbers to compute from the solution, with their errors."`
 	Transform    input.Map[input.Text]            `yaml:"transform,omitempty" doc:"Each unknown as a formula of the network's output, to build conditions in."`
 	Exact        input.Map[input.Text]            `yaml:"exact,omitempty" regions:"ok" doc:"The known solution, for errors and for manufactured right-hand sides."`
-	Observations input.Text                       `yaml:"observations,omitempty" doc:"A CSV file of coordinates and unknowns to fit."`
-	Reference    input.Text                       `yaml:"reference,omitempty" doc:"A CSV file of coordinates and unknowns, used only to measure the error."`
+	Observations input.Data                       `yaml:"observations,omitempty" doc:"A data file of coordinates and unknowns to fit."`
+	Reference    input.Data                       `yaml:"reference,omitempty" doc:"A data file of coordinates and unknowns, used only to measure the error."`
 }
 
 // Field is an unknown coefficient that varies.

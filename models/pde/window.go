@@ -76,7 +76,7 @@ func (e *Evaluator) Handover(piece Piece) (*Handover, error) {
 // parameters. Unless that part is the first, a handover takes the place of the initial conditions.
 func (p *Problem) Window(start, end float64, parameters []float64, before *Handover) (*Problem, error) {
 	spec := p.Spec
-	spec.Time, spec.Parameters, spec.Observations = slices.Clone(spec.Time), slices.Clone(spec.Parameters), input.Text{}
+	spec.Time, spec.Parameters, spec.Observations = slices.Clone(spec.Time), slices.Clone(spec.Parameters), input.Data{}
 	for i, value := range parameters {
 		spec.Parameters[i].Value.Value = strconv.FormatFloat(value, 'g', -1, 64)
 	}

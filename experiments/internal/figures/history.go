@@ -53,7 +53,11 @@ func History(metrics table.Table, stages []rundir.Stage) (figures []Figure) {
 		}
 	}
 	add("error", panel("error", true, RelL2, MaxError, Estimate))
-	add("loss", panel("loss", true, append([]Column{{"loss", "total"}}, prefixed(metrics, "loss.")...)...))
+	terms := prefixed(metrics, "loss.")
+	if terms == nil {
+		terms = []Column{{Key: "loss"}}
+	}
+	add("loss", panel("loss", true, terms...))
 	add("variance", panel(Variance.Label, true, Variance))
 	add("wasserstein", panel(Wasserstein.Label, false, Wasserstein))
 	var parameters []plots.Panel

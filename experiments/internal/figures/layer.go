@@ -1,10 +1,13 @@
 package figures
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/aas-pinn/aas/experiments/internal/stored"
+	"github.com/aas-pinn/aas/internal/numeric"
 	"github.com/aas-pinn/aas/models/domain"
 	"github.com/aas-pinn/aas/plots"
 )
@@ -115,6 +118,30 @@ func panelsOf(d *domain.Domain, layers ...layer) (panels []plots.Panel) {
 	return panels
 }
 
+func exactFirst(s plots.Series) int {
+	if strings.HasPrefix(s.Label, "exact") {
+		return 0
+	}
+	return 1
+}
+
+// errorPanel draws values about zero on a plane. The largest few, as at a singular corner, do not set the scale.
+func (l layer) errorPanel(d *domain.Domain) plots.Panel {
+	const bulk, outlying = 0.995, 5
+	var sizes []float64
+	for _, value := range l.values {
+		if numeric.Finite(value) {
+			sizes = append(sizes, math.Abs(value))
+		}
+	}
+	colours := plots.Colours{Colouring: plots.Diverging}
+	if slices.Sort(sizes); len(sizes) > 0 {
+		reach := min(sizes[len(sizes)-1], outlying*sizes[int(bulk*float64(len(sizes)))])
+		colours.Range = plots.Range{Min: -reach, Max: reach}
+	}
+	return l.panel(d, colours)
+}
+
 // curvesOf draws layers of a line together.
 func curvesOf(d *domain.Domain, title, label string, layers ...layer) plots.Curves {
 	p := plots.Curves{Title: title, X: plots.Axis{Label: d.Names[layers[0].sides[0].Coordinate]}, Y: plots.Axis{Label: label}}
@@ -124,5 +151,7 @@ func curvesOf(d *domain.Domain, title, label string, layers ...layer) plots.Curv
 	if len(layers) == 1 {
 		p.Series[0].Label = ""
 	}
+	// The first is drawn on top, where an exact curve's dashes let the other show.
+	slices.SortStableFunc(p.Series, func(a, b plots.Series) int { return cmp.Compare(exactFirst(a), exactFirst(b)) })
 	return p
 }

@@ -86,7 +86,7 @@ func (s *Subject) overview(cut stored.Cut, unknown int) []plots.Panel {
 	}
 	panels := panelsOf(s.Domain, values...)
 	for _, l := range wrongs {
-		panels = append(panels, l.panel(s.Domain, plots.Colours{Colouring: plots.Diverging}))
+		panels = append(panels, l.errorPanel(s.Domain))
 	}
 	return panels
 }
@@ -162,7 +162,7 @@ func (s *Subject) residuals(cut stored.Cut) (panels []plots.Panel) {
 		if len(cut.Sides) == 1 {
 			panels = append(panels, curvesOf(s.Domain, "", l.label, l))
 		} else {
-			panels = append(panels, l.panel(s.Domain, plots.Colours{Colouring: plots.Diverging}))
+			panels = append(panels, l.errorPanel(s.Domain))
 		}
 	}
 	return panels

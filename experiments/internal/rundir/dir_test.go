@@ -223,7 +223,7 @@ func TestFullDiskLosesNothing(t *testing.T) {
 
 func TestManifest(t *testing.T) {
 	dir := t.TempDir()
-	m := Manifest{Format, "study", map[string][]string{"T": {"a < b"}}, []Job{{"runs/a", "T", "AAS", "peak", "AAS", 2}}}
+	m := Manifest{Format, "study", "Quick.", map[string][]string{"T": {"a < b"}}, Layout{Compare: "time=3", Size: []float64{3}}, []Job{{"runs/a", "T", "AAS", "peak", "AAS", 2}}}
 	check(m.Save(dir))
 	equal(t, *must(ReadManifest(dir)), m)
 	m.Jobs[0].Dir = "runs/../../a"

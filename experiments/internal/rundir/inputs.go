@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/aas-pinn/aas/experiments/config"
+	"github.com/aas-pinn/aas/experiments/internal/table"
 	"github.com/aas-pinn/aas/graph/optim"
 	"github.com/aas-pinn/aas/models/input"
 )
@@ -50,14 +51,18 @@ func inputsOf(c *config.Config) (inputs, error) {
 	}
 	in.config.Sweep = config.Sweep{}
 	problem := &in.config.Problem
-	copies := map[string]*input.Text{"observations.csv": &problem.Observations, "reference.csv": &problem.Reference}
+	copies := map[string]*input.Text{"observations": &problem.Observations.Text, "reference": &problem.Reference.Text}
 	problem.Tables = slices.Clone(problem.Tables)
 	for i := range problem.Tables {
-		copies[fmt.Sprintf("tables.%d.csv", i)] = &problem.Tables[i].Value
+		copies[fmt.Sprint("tables.", i)] = &problem.Tables[i].Value.Text
 	}
-	for name, path := range copies {
+	for key, path := range copies {
 		if path.Value == "" {
 			continue
+		}
+		name := key + ".csv"
+		if table.IsNPZ(path.Value) {
+			name = key + ".npz"
 		}
 		data, err := c.ReadFile(*path)
 		if err != nil {
@@ -151,7 +156,7 @@ func keyOf(file string) string {
 	if file == startFile {
 		return "from"
 	}
-	return "problem." + strings.TrimSuffix(file, ".csv")
+	return "problem." + strings.TrimSuffix(file, filepath.Ext(file))
 }
 
 // cutBack returns a config without what it may ask beyond a stored one.

@@ -15,6 +15,7 @@ import (
 
 // Centre returns the point that figures cut through: the last time that is solved, the middle of the
 // family, and in space the median of the last training points, rounded to a twentieth of the box.
+// In one or two dimensions, where a figure shows the whole, that is only where the points crowd.
 func Centre(d *domain.Domain, solution pde.Pieces, snapshots table.Table) []float64 {
 	centre := d.Middle()
 	if d.HasTime() {
@@ -27,6 +28,9 @@ func Centre(d *domain.Domain, solution pde.Pieces, snapshots table.Table) []floa
 	first := slices.Index(steps, steps[len(steps)-1])
 	for c := range d.Space() {
 		last := slices.Sorted(slices.Values(snapshots.Columns[1+c][first:]))
+		if quartiles := last[3*len(last)/4] - last[len(last)/4]; d.Dim() <= 2 && quartiles > d.Width(c)/4 {
+			continue
+		}
 		centre[c] = d.Min[c] + d.Width(c)*math.Round(20*(last[len(last)/2]-d.Min[c])/d.Width(c))/20
 	}
 	return centre

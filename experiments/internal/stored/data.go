@@ -12,13 +12,13 @@ import (
 )
 
 // ReadValues reads observations or a reference: a column for each coordinate, then one, or nil, for each unknown.
-func ReadValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64, error) {
-	data, err := c.ReadFile(file)
+func ReadValues(c *config.Config, file input.Data, p *pde.Problem) ([][]float64, error) {
+	data, err := c.ReadFile(file.Text)
 	if err != nil {
 		return nil, err
 	}
 	d := p.Domain
-	t, err := table.Parse(file.Value, data, d.Names, p.Shown)
+	t, err := table.Query{Required: d.Names, Optional: p.Shown, Headings: file.Columns}.Parse(file.Value, data)
 	if err != nil {
 		return nil, err
 	}
@@ -45,12 +45,12 @@ func ReadValues(c *config.Config, file input.Text, p *pde.Problem) ([][]float64,
 
 // Files returns the readers of a config's data. Without observe, the observations are left out.
 func Files(c *config.Config, observe bool) pde.Files {
-	f := pde.Files{Table: func(file input.Text) ([]string, [][]float64, error) {
-		data, err := c.ReadFile(file)
+	f := pde.Files{Table: func(file input.Data) ([]string, [][]float64, error) {
+		data, err := c.ReadFile(file.Text)
 		if err != nil {
 			return nil, nil, err
 		}
-		t, err := table.ParseAll(file.Value, data)
+		t, err := table.Query{Headings: file.Columns}.Parse(file.Value, data)
 		return t.Names, t.Columns, err
 	}}
 	if observe {

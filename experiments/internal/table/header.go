@@ -33,72 +33,115 @@ type column struct {
 	cell int
 }
 
-// findHeader returns the last line above the numbers that names every required
-// column, but never a comment in preference to a plain line.
-func (q query) findHeader(data []byte) (header, error) {
-	var readings []header // of that line
+// findHeader returns the best of the lines above the numbers that name every required column.
+func (w wanted) findHeader(data []byte) (header, error) {
+	var readings []header
 	var nearest header
 	var row []byte
 	number, end, numeric := 0, 0, map[int]int{} // a line of only numbers, by their count
 	for line := range bytes.Lines(data) {
-		if number, end = number+1, end+len(line); number > headerLines || end > headerBytes {
+		number, end = number+1, end+len(line)
+		if number > headerLines || end > headerBytes {
 			break
 		}
 		text, commented := uncomment(line)
-		var complete []header
+		numbers, words := countNumbers(text)
+		before := len(readings)
 		for _, separator := range separators {
-			h := q.match(header{line: number, end: end, commented: commented, separator: separator, cells: split(text, separator)})
-			if len(h.missing) == 0 && len(h.columns) > 0 {
-				complete = append(complete, h)
-			} else if len(h.columns) > len(nearest.columns) {
+			h := w.match(header{line: number, end: end, commented: commented, separator: separator, cells: headings(text, separator)})
+			switch {
+			case len(h.missing) == 0 && len(h.columns) > 0:
+				readings = append(readings, h)
+			case len(h.columns) > len(nearest.columns), len(nearest.columns) == 0 && numbers == 0 && len(h.cells) > 1 && nearest.line < number:
 				nearest = h
 			}
 		}
-		if complete != nil && (readings == nil || readings[0].commented || !commented) {
-			readings = complete
+		if len(readings) > before || commented || numbers == 0 {
+			continue
 		}
-		if numbers, words := countNumbers(text); complete == nil && !commented && numbers > 0 {
-			if readings != nil {
-				row = text
-				break
-			} else if numbers == words && words > 1 {
-				numeric[words] = number
-			}
+		if readings != nil {
+			row = text
+			break
+		}
+		if numbers == words && words > 1 {
+			numeric[words] = number
 		}
 	}
 	switch {
 	case readings == nil && nearest.line > 0:
-		name := nearest.missing[0]
-		return header{}, q.errorf(nearest.line, "the header has no column %q; it has %.200q", name, strings.Join(nearest.cells, ", "))
+		return header{}, w.errorf(nearest.line, "the header has no column %q; it has %.200q%s", nearest.missing[0], strings.Join(nearest.cells, ", "), remedy)
 	case readings == nil && len(bytes.TrimSpace(data)) == 0:
-		return header{}, input.Errorf(q.path, "the file is empty")
+		return header{}, input.Errorf(w.path, "the file is empty")
 	case readings == nil:
-		return header{}, q.errorf(1, "there is no header; start with a line that names the columns, such as %s", strings.Join(q.names, ","))
+		return header{}, w.errorf(1, "there is no header; start with a line that names the columns, such as %s", strings.Join(w.names, ","))
 	}
-	h := fit(readings, row)
+	h := best(readings, row)
 	if h.repeated != "" {
-		return h, q.errorf(h.line, "it is not clear which column is %q; name it once, in exactly that way", h.repeated)
+		return h, w.errorf(h.line, "it is not clear which column is %q; name it once in exactly that way, or give its whole heading under columns", h.repeated)
 	}
 	if line, ok := numeric[len(h.cells)]; ok {
-		return h, q.errorf(line, "this row of numbers lies above the header on line %d; move it, or start it with #", h.line)
+		return h, w.errorf(line, "this row of numbers lies above the header on line %d; move it, or start it with #", h.line)
 	}
 	return h, nil
 }
 
-// fit returns the reading of a header with as many cells as the first row.
-// A commented header may use another separator than the rows do.
-func fit(readings []header, row []byte) header {
-	for _, anySeparator := range []bool{false, readings[0].commented} {
-		for _, h := range readings {
+// best prefers a plain line to a comment, then a reading with as many cells as the
+// first row, then one with the row's own separator, and then the later line.
+func best(readings []header, row []byte) (chosen header) {
+	highest := -1
+	for _, h := range readings {
+		rank := 0
+		if !h.commented {
+			rank = 3
+		}
+		fits := func(separator rune) bool { return len(split(row, separator)) == len(h.cells) }
+		if other := strings.IndexFunc(separators, fits); fits(h.separator) {
+			rank += 2
+		} else if h.commented && other >= 0 {
+			rank, h.separator = 1, rune(separators[other])
+		}
+		if rank > highest || rank == highest && h.line > chosen.line {
+			chosen, highest = h, rank
+		}
+	}
+	return chosen
+}
+
+// allNames returns the cells of the last line of words above the numbers that has as many as a row. Failing that, names for a message.
+func allNames(data []byte) []string {
+	var above [][]byte
+	for line := range bytes.Lines(data[:min(len(data), headerBytes)]) {
+		text, commented := uncomment(line)
+		if numbers, words := countNumbers(text); commented || numbers < words || words == 0 {
+			above = append(above, text)
+			continue
+		}
+		for _, candidate := range slices.Backward(above) {
 			for _, separator := range separators {
-				if (anySeparator || separator == h.separator) && len(split(row, separator)) == len(h.cells) {
-					h.separator = separator
-					return h
+				names := headings(candidate, separator)
+				if n := filled(names); n > 1 && n == filled(split(text, separator)) {
+					return names[:n]
 				}
 			}
 		}
+		break
 	}
-	return readings[0]
+	return []string{"x", "value"}
+}
+
+// spacedHeading is a name with its unit in brackets and what COMSOL adds after @, as in "u (K) @ t=0.5".
+var spacedHeading = regexp.MustCompile(`[^\s(\[]*(\s*(\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]))+(\s+@\s*\S+(\s\S+=\S+)*)?|\S+(\s+@\s*\S+(\s\S+=\S+)*)?`)
+
+// headings is split for a header, in which spaces do not part a name from its unit.
+func headings(line []byte, separator rune) []string {
+	if separator == ' ' && !bytes.ContainsRune(line, '"') {
+		cells := spacedHeading.FindAllString(string(bytes.TrimSpace(line)), -1)
+		for i, cell := range cells {
+			cells[i] = strings.TrimSpace(cell)
+		}
+		return cells
+	}
+	return split(line, separator)
 }
 
 // split returns the trimmed cells of one line, or nil if its quotes are wrong.
@@ -126,11 +169,11 @@ func countNumbers(line []byte) (count, words int) {
 	return count, words
 }
 
-var decoration = regexp.MustCompile(`^'|'$|\s*(\(.*\)|\[.*\])$`)
+var decoration = regexp.MustCompile(`^'|'$|\s*(\(.*\)|\[.*\]|/[^,;|\t]+)?(\s+@.*)?$`)
 
 // match finds the wanted columns among the cells of h: first those spelt
 // exactly, then in another case, then both again without units.
-func (q query) match(h header) header {
+func (w wanted) match(h header) header {
 	bare := make([]string, len(h.cells))
 	for i, cell := range h.cells {
 		bare[i] = decoration.ReplaceAllString(cell, "")
@@ -140,7 +183,7 @@ func (q query) match(h header) header {
 	for _, spelling := range [][]string{h.cells, bare} {
 		for _, same := range []func(a, b string) bool{exactly, strings.EqualFold} {
 			takenBefore := slices.Clone(taken)
-			for _, name := range q.names {
+			for _, name := range w.names {
 				if _, ok := found[name]; ok {
 					continue
 				}
@@ -156,10 +199,10 @@ func (q query) match(h header) header {
 			}
 		}
 	}
-	for k, name := range q.names {
+	for k, name := range w.names {
 		if cell, ok := found[name]; ok {
 			h.columns = append(h.columns, column{name, cell})
-		} else if k < q.required {
+		} else if k < w.required {
 			h.missing = append(h.missing, name)
 		}
 	}

@@ -9,8 +9,20 @@ import (
 	"github.com/aas-pinn/aas/models/input"
 )
 
-// vtkName escapes what would end a name in a VTK file.
-var vtkName = strings.NewReplacer("%", "%25", " ", "%20", "\t", "%09", "\n", "%0A", "\r", "%0D")
+var vtkEscapes = strings.NewReplacer("%", "%25", " ", "%20", "\t", "%09", "\n", "%0A", "\r", "%0D")
+
+// vtkName escapes what would end a name in a VTK file. Its readers take 255 bytes, so a long name ends in its column's number instead.
+func vtkName(name string, column int) string {
+	const longest = 200
+	var escaped strings.Builder
+	for _, letter := range name {
+		if escaped.Len() >= longest {
+			return fmt.Sprintf("%s...%d", &escaped, column+1)
+		}
+		escaped.WriteString(vtkEscapes.Replace(string(letter)))
+	}
+	return escaped.String()
+}
 
 // vtkSection is lines of text followed by binary data.
 type vtkSection struct {
@@ -47,7 +59,7 @@ func (t Table) WriteVTK(w io.Writer, coordinates int, grid []int) error {
 	sections := append([]vtkSection{{start, points}}, cells...)
 	opening := fmt.Sprintf("POINT_DATA %d\nFIELD fields %d\n", n, len(t.Names)-coordinates)
 	for k := coordinates; k < len(t.Names); k++ {
-		sections = append(sections, vtkSection{fmt.Sprintf("%s%s 1 %d double", opening, vtkName.Replace(t.Names[k]), n), t.Columns[k]})
+		sections = append(sections, vtkSection{fmt.Sprintf("%s%s 1 %d double", opening, vtkName(t.Names[k], k), n), t.Columns[k]})
 		opening = ""
 	}
 	for _, s := range sections {

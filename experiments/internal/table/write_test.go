@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"codeberg.org/sbinet/npyio"
 )
@@ -73,5 +74,12 @@ func TestVTK(t *testing.T) {
 	}
 	if table.WriteVTK(io.Discard, 4, nil) == nil {
 		t.Error("accepted four coordinates")
+	}
+}
+
+func TestLongVTKNamesFitAndDiffer(t *testing.T) {
+	long := strings.Repeat("é + ", 80)
+	if a, b := vtkName(long+"x", 2), vtkName(long+"y", 3); a == b || len(a) > 255 || !utf8.ValidString(a) || strings.Contains(a, " ") {
+		t.Errorf("the names are %s and %s", a, b)
 	}
 }
