@@ -125,6 +125,15 @@ func Resize(old [][]float64, columns, n int) [][]float64 {
 	return old
 }
 
+// Clone returns a copy of columns.
+func Clone(columns [][]float64) [][]float64 {
+	copied := make([][]float64, len(columns))
+	for c, column := range columns {
+		copied[c] = slices.Clone(column)
+	}
+	return copied
+}
+
 // Pick returns some rows of columns.
 func Pick(columns [][]float64, rows []int) [][]float64 {
 	picked := Columns(len(columns), len(rows))

@@ -66,12 +66,44 @@ func followMass(d *domain.Domain, mass func([][]float64) []float64, x [][]float6
 	return s
 }
 
-// trail lets the points forget where they started, and then returns them at that many later times.
-func (s *swarm) trail(times int) [][]float64 {
-	const movesBetween = 4
-	for range 3 * len(s.x) {
+// followPeak is followMass for a network's solution, which has some mass of ripples at even points. In tens of dimensions
+// those fill so much volume that they outweigh any peak. They are then passed over, unless that cuts off most of the peak too.
+func followPeak(d *domain.Domain, mass func([][]float64) []float64, x [][]float64, ripples float64) *swarm {
+	const manyDimensions, aboveRipples, aboveCut = 16, 25, 9 // the last two are ratios of squares
+	if d.Space() <= manyDimensions {
+		return followMass(d, mass, x)
+	}
+	cut := aboveRipples * ripples
+	peak := followMass(d, func(x [][]float64) []float64 {
+		squares := mass(x)
+		for i, square := range squares {
+			squares[i] = max(0, square-cut)
+		}
+		return squares
+	}, graph.Clone(x))
+	peak.settle()
+	if peak.medianMass() > aboveCut*cut {
+		return peak
+	}
+	return followMass(d, mass, x)
+}
+
+// settle lets the points forget where they started.
+func (s *swarm) settle() {
+	dim := len(s.x)
+	for range max(3*dim, dim*dim/4) {
 		s.move(1)
 	}
+}
+
+func (s *swarm) medianMass() float64 {
+	return math.Exp(slices.Sorted(slices.Values(s.logs))[len(s.logs)/2])
+}
+
+// trail lets the points settle, and then returns them at that many later times.
+func (s *swarm) trail(times int) [][]float64 {
+	const movesBetween = 4
+	s.settle()
 	all := make([][]float64, len(s.x))
 	for range times {
 		for range movesBetween {

@@ -55,7 +55,7 @@ func (e *estimator) measuredPoints() (x [][]float64, even bool) {
 	for c := range x {
 		x[c] = slices.Concat(e.Points[c][:min(trained, len(e.Points[c]))], e.uniform[c][:spare])
 	}
-	return followMass(e.Domain, mass, x).trail(times), false
+	return followPeak(e.Domain, mass, x, floats.Max(mass(e.uniform))).trail(times), false
 }
 
 // favourResidual picks n of some points, half of them by the squared residual, and weighs them to make up for that.

@@ -61,6 +61,7 @@ func (t *Trainer) draw() error {
 		return err
 	}
 	floats.Scale(1/float64(len(interior.weights)), interior.weights)
+	t.reachTips()
 	before := t.clock
 	t.clock += t.Needs.TicksPerDraw
 	for _, b := range t.loss.blocks {
