@@ -9,99 +9,121 @@ quick_seeds: 1
 quick_note: Its runs are far too short to converge. They show that everything works, not which method wins.
 
 tables:
-  - title: The paper's protocol
+  - title: The paper's methods, retuned
     folder: protocol
     notes:
       - "From the authors' slides: the equations, and the objective of AAS (penalty ∫|∇p|², raw r², unweighted descent)."
-      - "From the code of their earlier method, DAS: six tanh layers of 32, six couplings of width 24, float32, Adam, five stages, and the measures of error."
-      - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, 40,000 steps of 512 points, and an ascent every 10 steps."
-      - "Changed: Adam's rate peaks at 3e-3 and decays, where the DAS code holds it at 1e-4. In 10-D it peaks at 1e-2, with a momentum of 0.98."
+      - "From the code of their earlier method, DAS: six tanh layers of 32, KRnet with six couplings of width 24 in each stage, as many boundary points as interior ones, float32, Adam, five stages, and the measures of error."
+      - "Assumed: width 32 in 10-D too, the grid {-0.1, 0, 0.1}¹⁰ for its error, β = 20 in 2-D, steps of 512 points, and an ascent every 10 steps."
+      - "Changed: Adam's rate peaks at 3e-3 and decays, where the DAS code holds it at 1e-4. In 10-D it peaks at 1e-2, with a momentum of 0.98. The flow's is 1e-3."
       - "Changed: the boundary weighs 1,000 (100 in 10-D), not 1, and in 2-D the first layer starts four times as wide as Glorot's, with random biases."
-      - "Changed: DAS draws 10,240 points a stage, not 1,000, which it overfits. DAS-R keeps a quarter of them uniform, and weighs them by 1/p, or in 10-D by its fourth root."
-      - "Changed: β is 2e-6 in 10-D. At the slides' β = 10 the flow does not find the peak; see the beta study."
-      - "Changed: the flow's couplings are splines on the box, where KRnet's are affine."
+      - "Changed: DAS draws 10,240 points a stage, not 1,000, and weighs them by a power of 1/p. DAS-R keeps a quarter of them uniform."
+      - "Changed: in 2-D, the flow of AAS starts uniform. In 10-D its β is 2e-5; at the slides' 10 it does not find the peak."
     set: &protocol
       network: {width: 32, depth: 6, activation: tanh, initial_scale: 4, initial_bias: 1, output_scale: 1}
       scaling: none
       weights: {boundary: 1000}
       sampler.points: 512
-      boundary_points: 128
+      boundary_points: 512
       optimizers: [{method: adam, steps: 40000, rate: 3e-3}]
-    quick: {optimizers.0.steps: 4000}
+    quick: {optimizers.0.steps: 1000}
     problems:
       peak: {}
       two-peak: {}
       nonlinear-10d:
         set: &ten {network.initial_scale: 1, network.initial_bias: 0, weights.boundary: 100, optimizers.0.rate: 1e-2, optimizers.0.beta1: 0.98}
-        quick: {optimizers.0.steps: 2000}
+        quick: {optimizers.0.steps: 300}
     rows:
       - {label: PINN, published: PINN, set: {sampler.method: fixed}}
-      - {label: Sobol, set: {sampler.method: sobol}}
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
-      - {label: RAD, set: {sampler.method: rad}}
       - label: DAS-G
         published: DAS-G
-        set: {sampler: &das {method: das-g, stages: 5, size: 20, flow_steps: 500, uniform_share: 0, sequence: uniform,
-                             flow: &krnet {layers: 6, width: 24}}}
-        quick: {sampler.flow_steps: 50}
+        set:
+          sampler: &das
+            {method: das-g, stages: 5, size: 20, flow_steps: 500, rate: 1e-3, uniform_share: 0, sequence: uniform,
+             anchor: false, tempering: 0, importance: 0.5, contrast: 1e300, ramp: 0,
+             flow: &krnet {method: krnet, layers: 6, width: 24, cells: 32, prior: normal}}
+        quick: &briefly {sampler.flow_steps: 20, sampler.size: 2}
+        problems: &quarter
+          nonlinear-10d: {set: {sampler.importance: 0.25}}
       - label: DAS-R
         published: DAS-R
         set: {sampler: {<<: *das, method: das-r, uniform_share: 0.25, importance: 1}}
-        quick: {sampler.flow_steps: 50}
-        problems:
-          nonlinear-10d: {set: {sampler.importance: 0.25}}
+        quick: *briefly
+        problems: *quarter
       - label: AAS
         published: AAS
         set:
           sampler: &printed
             {method: aas, beta: 20, penalty: gradient, normalize: false, coverage: 0, tempering: 0, anchor: false,
              importance: 0, uniform_share: 0, sequence: uniform, rate: 1e-3, flow: *krnet}
+          sampler.flow.prior: uniform
         problems:
-          nonlinear-10d: {set: {sampler.beta: 2e-6}}
+          nonlinear-10d: {set: {sampler.beta: 2e-5, sampler.flow.prior: normal}}
 
-  - title: Our default recipe
+  - title: Nothing tuned
+    folder: untuned
+    notes:
+      - "The DAS code's settings: Glorot weights, a boundary weight of 1, 1,000 interior and 1,000 boundary points, Adam at a constant 1e-4, five stages of 3,000 steps, and KRnet fitted for 3,000 steps from a rate of 1e-4."
+      - "Assumed for AAS: β = 10, and an ascent at every step."
+      - "Unlike that code: the flow has tanh for ReLU, is fitted on fresh points, and its rate decays to a tenth. A step of DAS-G takes 1,000 points of its grown set, not all."
+    set:
+      network: {width: 32, depth: 6, activation: tanh, initial_scale: 1, initial_bias: 0, output_scale: 1}
+      scaling: none
+      sampler.points: 1000
+      boundary_points: 1000
+      optimizers: [{method: adam, steps: 15000, rate: 1e-4, warmup: 0, decay: 1, epsilon: 1e-7}]
+    quick: {optimizers.0.steps: 200}
+    problems:
+      peak: {}
+      two-peak: {}
+    rows:
+      - {label: PINN, published: PINN, set: {sampler.method: fixed}}
+      - label: DAS-G
+        published: DAS-G
+        set: {sampler: &theirs {<<: *das, size: 1, flow_steps: 3000, rate: 1e-4, importance: 0}}
+        quick: {sampler.flow_steps: 20}
+      - label: DAS-R
+        published: DAS-R
+        set: {sampler: {<<: *theirs, method: das-r}}
+        quick: {sampler.flow_steps: 20}
+      - {label: AAS, published: AAS, set: {sampler: {<<: *printed, beta: 10, rate: 1e-4, every: 1}}}
+
+  - title: Our optimizers and aids
     folder: defaults
     notes:
-      - Every method has the default network, initial weights, optimizers, loss weights, steps and points a step.
-      - RAD and DAS get importance weights where trials showed a gain, as AAS has by default. That is in 2-D, with the power 1 for RAD and DAS-R and 0.5 for DAS-G.
-    set: {optimizers.0.method: soap} # a recipe, so that every method takes the same steps
-    quick: {optimizers.0.steps: 1500, optimizers.1.steps: 8}
+      - Every method has the same network, initial weights, loss weights, steps and points a step.
+      - RAD, DAS and both kinds of AAS start at the sources, temper the residual, and have tempered importance weights.
+      - AAS is the default sampler. The game has the paper's reward, r² itself, where the default divides that by the density.
+    set:
+      optimizers: [{method: soap, steps: 2000, rate: 0.01}, {method: broyden, steps: 1500, points: 2048}]
+    quick: {optimizers: [{method: soap, steps: 300, rate: 0.01}]}
     problems:
       peak: {}
       two-peak: {}
       nonlinear-10d: {}
     rows:
       - {label: PINN, published: PINN, set: {sampler.method: fixed}}
-      - {label: Sobol, set: {sampler.method: sobol}}
       - {label: RAR, published: RAR, set: {sampler.method: rar}}
-      - label: RAD
-        set: {sampler: {method: rad, importance: 1}}
-        problems: &unweighted
-          nonlinear-10d: {set: {sampler.importance: 0}}
-      - label: DAS-G
-        published: DAS-G
-        set: {sampler: {method: das-g, importance: 0.5}}
-        quick: {sampler.flow_steps: 20}
-        problems: *unweighted
-      - label: DAS-R
-        published: DAS-R
-        set: {sampler: {method: das-r, importance: 1}}
-        quick: {sampler.flow_steps: 20}
-        problems: *unweighted
+      - {label: RAD, set: {sampler: {method: rad, candidates: 50, every: 100, importance: 1, tempering: 0.1, anchor: true}}}
+      - {label: DAS-G, published: DAS-G, set: {sampler: {method: das-g, importance: 0.5}}, quick: &hastily {sampler.flow_steps: 5, sampler.size: 1}}
+      - {label: DAS-R, published: DAS-R, set: {sampler: {method: das-r, importance: 1}}, quick: *hastily}
+      - {label: The game, set: {sampler: {method: aas, coverage: 0, beta: 1e-2}}}
       - {label: AAS, published: AAS, set: {sampler.method: aas}}
 
-  - title: The beta study
+  - title: Readings of the penalty in 10-D
     folder: beta
     notes:
-      - AAS under the paper's protocol, with other weights on the penalty. The 10-D runs have 8,000 steps.
-      - "Assumed: the problems, and the values 5, 10 and 20. The small value is that of the 10-D cell."
+      - AAS as in the first table, in a tenth of the steps. The slides give β = 10.
+      - A penalty on log p is ∫|∇p|²/p. A normalised ascent divides r² by its mean.
     set: {<<: *protocol, sampler: *printed}
-    quick: {optimizers.0.steps: 1000}
+    quick: {optimizers.0.steps: 100}
     problems:
-      peak: {}
-      nonlinear-10d: {set: {<<: *ten, optimizers.0.steps: 8000}}
+      nonlinear-10d: {set: {<<: *ten, optimizers.0.steps: 4000}}
     rows:
-      - {label: beta=2e-6, set: {sampler.beta: 2e-6}}
-      - {label: beta=5, set: {sampler.beta: 5}}
-      - {label: beta=10, set: {sampler.beta: 10}}
-      - {label: beta=20, set: {sampler.beta: 20}}
+      - {label: "on p, β = 10", set: {sampler.beta: 10}}
+      - {label: "on p, normalised, β = 10", set: {sampler.beta: 10, sampler.normalize: true}}
+      - {label: "on log p, β = 10", set: {sampler.beta: 10, sampler.penalty: fisher}}
+      - {label: "on log p, normalised, β = 10", set: {sampler.beta: 10, sampler.penalty: fisher, sampler.normalize: true}}
+      - {label: "on p, β = 0.1", set: {sampler.beta: 0.1}}
+      - {label: "on p, β = 2e-5", set: {sampler.beta: 2e-5}}

@@ -128,6 +128,11 @@ func (b *batch) run(cmd *cobra.Command, file config.File, name string) error {
 	if err != nil || b.useSlurm && !b.slurm.Wait {
 		return err
 	}
+	if b.quick {
+		if err := plan.DropCheckpoints(dir); err != nil {
+			return err
+		}
+	}
 	if err = writeReport(cmd.Context(), filepath.Join(dir, "report"), []string{dir}, report.Layout{}); len(failures) > 0 {
 		err = errors.Join(err, fmt.Errorf("%d of %d runs failed; the first: %s (see %s)", len(failures), len(plan.Jobs), failures[0].Cause, failures[0].Log))
 	}

@@ -18,6 +18,7 @@ type gallery struct {
 	Faults   []string // data that could not be read
 
 	dir, prefix string
+	formats     []string
 }
 
 // picture is a file to show. A figure has its other formats at the same Stem; an animation has none.
@@ -34,7 +35,10 @@ func drawStudies(ctx context.Context, dir string, studies []*study, sections []s
 		}
 		for _, problem := range s.columns {
 			stem := stems.claim(section.stem + "_" + cmp.Or(figures.Slug(problem), "problem"))
-			g := &gallery{Problem: problem, dir: dir, prefix: stem + "_"}
+			g := &gallery{Problem: problem, dir: dir, prefix: stem + "_", formats: plots.Formats}
+			if s.preface != "" { // nobody prints a quick study
+				g.formats = []string{"png", "svg"}
+			}
 			section.Gallery = append(section.Gallery, g)
 			group.Go(func() error { return g.draw(ctx, s, styles) })
 		}
@@ -98,7 +102,7 @@ func (g *gallery) add(ctx context.Context, all []figures.Figure, animations []fi
 		}
 		stem := g.prefix + infix + f.Name
 		g.Pictures = append(g.Pictures, picture{stem + ".png", stem, f.Caption + credit + "."})
-		if err := saveFigure(f.Figure, filepath.Join(g.dir, stem), plots.Formats); err != nil {
+		if err := saveFigure(f.Figure, filepath.Join(g.dir, stem), g.formats); err != nil {
 			return err
 		}
 	}

@@ -178,6 +178,16 @@ func (p *Plan) begin(dir string) (lock io.Closer, pending []Job, err error) {
 	return lock, pending, nil
 }
 
+// DropCheckpoints saves the room that those of the finished runs take. Such a run starts anew if it is extended.
+func (p *Plan) DropCheckpoints(dir string) (err error) {
+	for _, job := range p.Jobs {
+		if job.finished(dir) {
+			err = errors.Join(err, rundir.DropCheckpoint(job.in(dir)))
+		}
+	}
+	return err
+}
+
 // prepare creates the job's run directory, with its config and data files.
 func (j Job) prepare(dir string) error {
 	if stored, err := rundir.Check(j.in(dir), j.Config); stored == rundir.Same || err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/aas-pinn/aas/graph/state"
 )
@@ -73,3 +74,6 @@ func decodeCheckpoint(path string, data []byte) (state.Snapshot, error) {
 	}
 	return s, nil
 }
+
+// DropCheckpoint removes that of a finished run, if it has one.
+func DropCheckpoint(path string) error { return os.RemoveAll(filepath.Join(path, checkpointFile)) }

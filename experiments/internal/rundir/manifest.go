@@ -14,7 +14,7 @@ const ManifestFile = "manifest.json"
 type Manifest struct {
 	Format  int                 `json:"format"`
 	Name    string              `json:"name"`
-	Preface string              `json:"preface,omitempty"` // what a reader must know before any table
+	Preface string              `json:"preface,omitempty"` // says that the study is a quick one
 	Notes   map[string][]string `json:"notes,omitempty"`   // by the title of a table
 	Report  Layout              `json:"report,omitzero"`
 	Jobs    []Job               `json:"jobs"`
