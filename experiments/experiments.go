@@ -117,18 +117,24 @@ type session struct {
 
 func open(c *config.Config, o Options) (s *session, err error) {
 	s = &session{}
-	if c, err = c.With(); err != nil { // checks what a Go program has set
+	c, err = c.With()
+	if err != nil { // checks what a Go program has set
 		return nil, err
 	}
-	if c, s.task.Start, err = rundir.Start(c); err != nil {
+	c, s.task.Start, err = rundir.Start(c)
+	if err != nil {
 		return nil, err
 	}
-	s.config, s.task.Options, s.task.Automatic = c, c.Options, c.Automatic()
-	if s.task.Problem, err = pde.New(c.Problem, stored.Files(c, true)); err != nil {
+	s.config = c
+	s.task.Options = c.Options
+	s.task.Automatic = c.Automatic()
+	s.task.Problem, err = pde.New(c.Problem, stored.Files(c, true))
+	if err != nil {
 		return nil, err
 	}
 	if c.Problem.Reference.Value != "" {
-		if s.task.Reference, err = stored.ReadValues(c, c.Problem.Reference, s.task.Problem); err != nil {
+		s.task.Reference, err = stored.ReadValues(c, c.Problem.Reference, s.task.Problem)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -26,7 +26,8 @@ const checkpointEvery, progressEvery = 3 * time.Second, 100 * time.Millisecond
 // that fails returns its cause, and leaves the last good weights.
 func Run(ctx context.Context, c *config.Config, dir string, o Options) (result Result, err error) {
 	automatic := c.Automatic()
-	if c, err = rundir.AsStored(dir, c); err != nil {
+	c, err = rundir.AsStored(dir, c)
+	if err != nil {
 		return result, err
 	}
 	if automatic && !c.Automatic() {
@@ -52,7 +53,8 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result R
 	// nothing behind. A stored one is not, so that no stricter check can lock it.
 	var solver *solve.Solver
 	if held == rundir.Absent {
-		if solver, err = s.checkedSolver(); err != nil {
+		solver, err = s.checkedSolver()
+		if err != nil {
 			return result, err
 		}
 	}
@@ -61,7 +63,8 @@ func Run(ctx context.Context, c *config.Config, dir string, o Options) (result R
 		return result, err
 	}
 	defer func() { err = errors.Join(err, d.Close()) }()
-	if solver, err = s.resume(solver, d, o); err != nil {
+	solver, err = s.resume(solver, d, o)
+	if err != nil {
 		return result, err
 	}
 	if t := solver.Trainer; t.Model.Problem == s.task.Problem { // a window has scales of its own
@@ -182,17 +185,25 @@ func (r running) measure(status rundir.Status) (result Result, err error) {
 
 func (r running) addVerdict(result *Result, v solve.Verdict) {
 	p := r.task.Problem
-	result.Estimates, result.Estimate = byName(p.Shown, v.Errors), new(v.Largest())
-	result.Converged, result.Correction = v.Largest() <= r.config.Tolerance, v.Corrected
-	result.Uncertainties, result.Noise = byName(p.Spec.Parameters.Keys(), v.Uncertainties), map[string]float64{}
+	result.Estimates = byName(p.Shown, v.Errors)
+	result.Estimate = new(v.Largest())
+	result.Converged = v.Largest() <= r.config.Tolerance
+	result.Correction = v.Corrected
+	result.Uncertainties = byName(p.Spec.Parameters.Keys(), v.Uncertainties)
+	result.Noise = map[string]float64{}
 	for j, noise := range v.Noise {
 		result.Noise[p.Unknowns[j]] = noise
 	}
-	result.Windows, result.Quantities, result.QuantityErrors = v.Windows, map[string]float64{}, map[string]float64{}
+	result.Windows = v.Windows
+	result.Quantities = map[string]float64{}
+	result.QuantityErrors = map[string]float64{}
 	for _, q := range v.Quantities {
-		result.Quantities[q.Name], result.QuantityErrors[q.Name] = q.Value, q.Error
+		result.Quantities[q.Name] = q.Value
+		result.QuantityErrors[q.Name] = q.Error
 	}
-	result.Residuals, result.Reasons, result.Notes = v.Residuals, v.Doubts, evaluate.Freedoms(p)
+	result.Residuals = v.Residuals
+	result.Reasons = v.Doubts
+	result.Notes = evaluate.Freedoms(p)
 	if len(v.Doubts) > 0 {
 		result.Status = Unreliable
 	}

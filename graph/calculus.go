@@ -18,7 +18,8 @@ func (n *Node) Derivative(x *Node) *Node {
 		d = n.derive(x)
 	case n.base != n && n.base.id > x.id:
 		// One slope serves all directions, however many ops lie between n and its base.
-		if d = n.base.Derivative(x); !d.Is(0) {
+		d = n.base.Derivative(x)
+		if !d.Is(0) {
 			d = d.Mul(n.Derivative(n.base))
 		}
 	default:
@@ -84,7 +85,8 @@ func (n *Node) Laplacian(xs []*Node) *Node {
 // Gradient returns the derivative of n, which has one column, in each column of
 // x. It works in reverse mode, so its cost does not grow with the width of x.
 func (n *Node) Gradient(x *Node) *Node {
-	order, reached := Needed(n), map[*Node]bool{x: true}
+	order := Needed(n)
+	reached := map[*Node]bool{x: true}
 	for _, m := range order {
 		reached[m] = reached[m] || slices.ContainsFunc(m.Args, func(a *Node) bool { return reached[a] })
 	}

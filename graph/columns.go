@@ -27,7 +27,8 @@ func Join(nodes ...*Node) *Node {
 	for _, n := range nodes {
 		for _, p := range n.parts() {
 			if last := len(parts) - 1; last >= 0 && parts[last].adjoins(p) {
-				p, parts = parts[last].extend(p.Width), parts[:last]
+				p = parts[last].extend(p.Width)
+				parts = parts[:last]
 			}
 			parts = append(parts, p)
 		}
@@ -121,7 +122,8 @@ func addParts(a, b *Node) *Node {
 	var sums []*Node
 	first := 0
 	for _, end := range slices.Compact(ends) {
-		sums, first = append(sums, a.Slice(first, end-first).Add(b.Slice(first, end-first))), end
+		sums = append(sums, a.Slice(first, end-first).Add(b.Slice(first, end-first)))
+		first = end
 	}
 	return Join(sums...)
 }

@@ -42,7 +42,8 @@ func widen(args []*Node) {
 func ordered(a, b *Node) (*Node, *Node) {
 	args := []*Node{a, b}
 	widen(args)
-	if a, b = args[0], args[1]; b.Op == Const || a.Op != Const && b.id < a.id {
+	a, b = args[0], args[1]
+	if b.Op == Const || a.Op != Const && b.id < a.id {
 		return b, a
 	}
 	return a, b

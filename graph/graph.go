@@ -74,7 +74,8 @@ func (g *Graph) Input(name string, width int) *Node {
 // Weight declares a trainable matrix, stored by rows.
 func (g *Graph) Weight(name string, rows, columns int) *Node {
 	n := g.add(Node{Op: Weight, Name: name, Rows: rows, Width: columns, Offset: g.Size, trained: true})
-	g.Weights, g.Size = append(g.Weights, n), g.Size+rows*columns
+	g.Weights = append(g.Weights, n)
+	g.Size = g.Size + rows*columns
 	return n
 }
 

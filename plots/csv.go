@@ -42,7 +42,8 @@ func writeData(w io.Writer, panels []Panel) error {
 	}
 	for i, b := range blocks {
 		record := make([]string, len(header))
-		record[0], record[1] = input.Cell(b.panel), input.Cell(b.series)
+		record[0] = input.Cell(b.panel)
+		record[1] = input.Cell(b.series)
 		for row := range b.columns[0] {
 			for k, column := range b.columns {
 				record[places[i][k]] = strconv.FormatFloat(column[row], 'g', 7, 64)

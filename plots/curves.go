@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"slices"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -47,7 +48,8 @@ type Series struct {
 func (p Curves) frame() frame {
 	var xs, ys [][]float64
 	for _, s := range p.Series {
-		xs, ys = append(xs, s.X), append(ys, s.Y, s.Low, s.High)
+		xs = append(xs, s.X)
+		ys = append(ys, s.Y, s.Low, s.High)
 	}
 	return frame{
 		title: p.Title, xLabel: p.X.Label, yLabel: p.Y.Label, series: p.Series,
@@ -88,7 +90,8 @@ func (p Curves) paintSpans(c draw.Canvas, f frame) {
 // nameSpans writes the labels that fit, above the panel.
 func (p Curves) nameSpans(c draw.Canvas, f frame) {
 	for _, s := range p.Spans {
-		r, width := s.within(c, f), textWidth(s.Label, exponentFont)
+		r := s.within(c, f)
+		width := textWidth(s.Label, exponentFont)
 		if width < r.Size().X+gap {
 			write(c, exponentFont, vg.Point{X: (r.Min.X + r.Max.X - width) / 2, Y: c.Max.Y + 2}, s.Label)
 		}
@@ -96,39 +99,39 @@ func (p Curves) nameSpans(c draw.Canvas, f frame) {
 }
 
 func (s Series) paintLine(c draw.Canvas, f frame) {
-	line := s.Style.line()
+	style := s.Style.line()
 	for _, stretch := range stretches(f, s.X, s.Y) {
-		points := make([]vg.Point, len(stretch))
-		for k, i := range stretch {
-			points[k] = f.at(c, s.X[i], s.Y[i])
+		var points plotter.XYs
+		for _, i := range stretch {
+			points = append(points, f.place(s.X[i], s.Y[i]))
 		}
 		switch {
 		case s.Marks:
-			for _, point := range points {
-				c.DrawGlyph(mark, point)
-			}
+			plotOn(c, &plotter.Scatter{XYs: points, GlyphStyle: mark})
 		case len(points) == 1:
-			c.DrawGlyph(draw.GlyphStyle{Color: line.Color, Radius: 1.5 * line.Width, Shape: draw.CircleGlyph{}}, points[0])
+			dot := draw.GlyphStyle{Color: style.Color, Radius: 1.5 * style.Width, Shape: draw.CircleGlyph{}}
+			plotOn(c, &plotter.Scatter{XYs: points, GlyphStyle: dot})
 		default:
-			c.StrokeLines(line, c.ClipLinesXY(points)...)
+			plotOn(c, &plotter.Line{XYs: points, LineStyle: style})
 		}
 	}
 }
 
+// paintBand fills down to the axis where the lower edge cannot be shown.
 func (s Series) paintBand(c draw.Canvas, f frame) {
 	for _, stretch := range stretches(f, s.X, s.High) {
-		var edge []vg.Point
+		var edge plotter.XYs
 		for _, i := range stretch {
-			edge = append(edge, f.at(c, s.X[i], s.High[i]))
+			edge = append(edge, f.place(s.X[i], s.High[i]))
 		}
 		for k, i := range slices.Backward(stretch) {
-			low := vg.Point{X: edge[k].X, Y: c.Min.Y}
+			low := plotter.XY{X: edge[k].X}
 			if f.y.shows(s.Low[i]) {
-				low = f.at(c, s.X[i], s.Low[i])
+				low = f.place(s.X[i], s.Low[i])
 			}
 			edge = append(edge, low)
 		}
-		c.FillPolygon(s.Style.tint(45), c.ClipPolygonXY(edge))
+		plotOn(c, &plotter.Polygon{XYs: []plotter.XYs{edge}, Color: s.Style.tint(45), LineStyle: noLine})
 	}
 }
 
@@ -140,7 +143,8 @@ func stretches(f frame, x, y []float64) (all [][]int) {
 		if shown && broken {
 			all = append(all, nil)
 		}
-		if broken = !shown; shown {
+		broken = !shown
+		if shown {
 			all[len(all)-1] = append(all[len(all)-1], i)
 		}
 	}
@@ -151,7 +155,8 @@ func (p Curves) data() (blocks []block) {
 	for _, s := range p.Series {
 		b := block{series: s.Label, names: []string{p.X.Label, p.Y.Label}, columns: [][]float64{s.X, s.Y}}
 		if s.High != nil {
-			b.names, b.columns = append(b.names, "low", "high"), append(b.columns, s.Low, s.High)
+			b.names = append(b.names, "low", "high")
+			b.columns = append(b.columns, s.Low, s.High)
 		}
 		b.panel = p.Title
 		blocks = append(blocks, b)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -63,10 +64,12 @@ func (f frame) axes(area vg.Rectangle) (*plot.Plot, vg.Rectangle) {
 	p.BackgroundColor = nil
 	configure := func(a *plot.Axis, label string, s scale, length, spacing vg.Length) {
 		a.Min, a.Max, a.Padding = s.Min, s.Max, -a.Width/2 // the axis lies on the outline
-		a.Label.Text, a.Label.Padding = shorten(label, labelFont, length+30), 3
+		a.Label.Text = shorten(label, labelFont, length+30)
+		a.Label.Padding = 3
 		a.Label.TextStyle.Font, a.Tick.Label.Font = labelFont, tickFont
 		a.Tick.Label.Handler = powers{p.TextHandler}
-		a.Tick.Length, a.Tick.Marker = tickLength, plot.ConstantTicks(s.ticks(length, spacing))
+		a.Tick.Length = tickLength
+		a.Tick.Marker = plot.ConstantTicks(s.ticks(length, spacing))
 	}
 	configure(&p.X, f.xLabel, f.x, f.size.X, 0)
 	configure(&p.Y, f.yLabel, f.y, f.size.Y, min(tickSpacing, f.size.Y/4))
@@ -128,7 +131,13 @@ func outline(c draw.Canvas) {
 	c.Stroke(c.Path())
 }
 
-// at returns the place of a data point in c, the area inside the axes.
-func (f frame) at(c draw.Canvas, x, y float64) vg.Point {
-	return vg.Point{X: c.X(f.x.fraction(x)), Y: c.Y(f.y.fraction(y))}
+// place returns that of a data point in the unit square.
+func (f frame) place(x, y float64) plotter.XY {
+	return plotter.XY{X: f.x.fraction(x), Y: f.y.fraction(y)}
+}
+
+// plotOn draws with one of gonum's plotters, whose data lie in the unit square.
+func plotOn(c draw.Canvas, p plot.Plotter) {
+	unit := plot.Axis{Max: 1, Scale: plot.LinearScale{}}
+	p.Plot(c, &plot.Plot{X: unit, Y: unit})
 }

@@ -36,6 +36,7 @@ func TestAwkwardDataIsDrawn(t *testing.T) {
 		for _, colouring := range []Colouring{Linear, Diverging, Logarithmic} {
 			panels = append(panels, Map{X: []float64{0, 1, 2, 3, 4, 5}[:len(v)], Y: []float64{0}, Values: v, Colours: Colours{Colouring: colouring}})
 		}
+		encode(t, "pdf", panels[0], panels[3])
 		for line := range strings.Lines(encode(t, "svg", panels...).String()) {
 			line, _, _ = strings.Cut(line, "base64")
 			if strings.Contains(line, "NaN") || strings.Contains(line, "Inf") {

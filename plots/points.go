@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -44,11 +45,13 @@ func (p Scatter) paint(c draw.Canvas, f frame) {
 	}
 	radius = vg.Length(radius).Dots(dpi)
 	for k := range p.X {
-		u, v := f.x.fraction(p.X[k]), f.y.fraction(p.Y[k])
+		u := f.x.fraction(p.X[k])
+		v := f.y.fraction(p.Y[k])
 		if inside := u >= 0 && u <= 1 && v >= 0 && v <= 1; !inside {
 			continue
 		}
-		x, y := u*float64(raster.Rect.Dx()), (1-v)*float64(raster.Rect.Dy())
+		x := u * float64(raster.Rect.Dx())
+		y := (1 - v) * float64(raster.Rect.Dy())
 		for j := int(y - radius - 1); j <= int(y+radius+1); j++ {
 			for i := int(x - radius - 1); i <= int(x+radius+1); i++ {
 				cover := min(radius+0.5-math.Hypot(float64(i)+0.5-x, float64(j)+0.5-y), 1)
@@ -67,7 +70,8 @@ func (p Scatter) paint(c draw.Canvas, f frame) {
 func (p Scatter) data() []block {
 	b := block{panel: p.Title, names: []string{p.XLabel, p.YLabel}, columns: [][]float64{p.X, p.Y}}
 	if p.Values != nil {
-		b.names, b.columns = append(b.names, "value"), append(b.columns, p.Values)
+		b.names = append(b.names, "value")
+		b.columns = append(b.columns, p.Values)
 	}
 	return []block{b}
 }
@@ -85,7 +89,8 @@ const bins = 40
 // count returns the middle of each bin and the number of values in it.
 func (p Histogram) count() (x scale, middles, counts []float64) {
 	x = linearScale(p.Range.orExtent(p.Values))
-	middles, counts = make([]float64, bins), make([]float64, bins)
+	middles = make([]float64, bins)
+	counts = make([]float64, bins)
 	for i := range middles {
 		middles[i] = x.Min + (float64(i)+0.5)/bins*(x.Max-x.Min)
 	}
@@ -109,10 +114,12 @@ func (p Histogram) frame() frame {
 func (p Histogram) paint(c draw.Canvas, f frame) {
 	x, middles, counts := p.count()
 	half := 0.44 * (x.Max - x.Min) / bins
-	c.SetColor(Style(0).tint(255))
+	bars := &plotter.Histogram{FillColor: Style(0).tint(255), LineStyle: noLine}
 	for i, middle := range middles {
-		c.Fill(vg.Rectangle{Min: f.at(c, middle-half, 0), Max: f.at(c, middle+half, counts[i])}.Path())
+		top := f.place(middle+half, counts[i])
+		bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: f.x.fraction(middle - half), Max: top.X, Weight: top.Y})
 	}
+	plotOn(c, bars)
 }
 
 func (p Histogram) data() []block {

@@ -72,7 +72,8 @@ func (t tracer) trace(from r2.Vec, step float64, id int) (line []r2.Vec) {
 // direction interpolates the flow, and returns it at unit length. It is NaN outside the domain.
 func (t tracer) direction(at r2.Vec) r2.Vec {
 	columns, rows := len(t.X), len(t.Y)
-	x, y := at.X/t.size.X*float64(columns-1), at.Y/t.size.Y*float64(rows-1)
+	x := at.X / t.size.X * float64(columns-1)
+	y := at.Y / t.size.Y * float64(rows-1)
 	if inside := x >= 0 && x < float64(columns-1) && y >= 0 && y < float64(rows-1); !inside {
 		return r2.Vec{X: math.NaN(), Y: math.NaN()}
 	}

@@ -15,6 +15,7 @@ var (
 	tickFont  = font.From(labelFont, 8)
 	axisLine  = draw.LineStyle{Color: color.Black, Width: 0.5}
 	mark      = draw.GlyphStyle{Color: color.Black, Radius: 1.5, Shape: draw.RingGlyph{}}
+	noLine    = draw.LineStyle{Color: color.Transparent}
 	gridLine  = draw.LineStyle{Color: color.Gray{Y: 230}, Width: 0.4}
 )
 

@@ -66,7 +66,8 @@ func (c *count) Type() string   { return "int" }
 
 func (c *count) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 31)
-	if *c = count(n); err != nil {
+	*c = count(n)
+	if err != nil {
 		return errors.New("it must be a whole number, 0 or more")
 	}
 	return nil

@@ -57,7 +57,8 @@ func plotCommand() *cobra.Command {
 
 func (p *plotting) run(dirs []string) error {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(p.out), "."))
-	if p.Frames = format == "gif"; !p.Frames && !slices.Contains(plots.Formats, format) {
+	p.Frames = format == "gif"
+	if !p.Frames && !slices.Contains(plots.Formats, format) {
 		return input.Errorf("--out", "name a file that ends in .png, .svg, .pdf, .csv or .gif")
 	}
 	if err := errors.Join(p.layout.Validate(), report.Layout{XLim: p.colours}.Validate()); err != nil {
@@ -67,7 +68,9 @@ func (p *plotting) run(dirs []string) error {
 		return input.Errorf("--label", "there are more labels than runs")
 	}
 	p.Labels = append(p.Labels, shortNames(dirs)[len(p.Labels):]...)
-	p.XLim, p.YLim, p.Scale = figures.Limits(p.layout.XLim), figures.Limits(p.layout.YLim), figures.Limits(p.colours)
+	p.XLim = figures.Limits(p.layout.XLim)
+	p.YLim = figures.Limits(p.layout.YLim)
+	p.Scale = figures.Limits(p.colours)
 	var subjects []*figures.Subject
 	for _, dir := range dirs {
 		run, err := rundir.Read(dir)

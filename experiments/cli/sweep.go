@@ -187,7 +187,10 @@ func showEvent(e sweep.Event) {
 
 func (b *batch) submit(ctx context.Context, plan *sweep.Plan, dir, executable string, args []string) ([]sweep.Failure, error) {
 	o := b.slurm
-	o.Executable, o.Args, o.Jobs, o.CPUs = executable, args, int(b.jobs), cmp.Or(o.CPUs, b.Threads)
+	o.Executable = executable
+	o.Args = args
+	o.Jobs = int(b.jobs)
+	o.CPUs = cmp.Or(o.CPUs, b.Threads)
 	o.Submitted = func(s sweep.Submission) {
 		fmt.Fprintf(os.Stderr, "submitted %d runs as arrays %v; %d were queued and %d finished already\n", s.Submitted, s.Arrays, s.Queued, s.Finished)
 		if !o.Wait {

@@ -129,7 +129,7 @@ func TestOverrides(t *testing.T) {
 	weight, _ := c.Weights.Get("x.min")
 	measure, _ := c.Measures.Get("m")
 	x := c.Problem.Coordinates[0].Value
-	equal(t, []any{weight, measure.Grid, x.Size, x.Range[0].Value, x.Range[1].Value}, []any{3.0, 9, 4, "0", "pi"})
+	equal(t, []any{weight.Value, measure.Grid, x.Size, x.Range[0].Value, x.Range[1].Value}, []any{"3", 9, 4, "0", "pi"})
 	equal(t, []any{c.Problem.At, c.Sweep.Seeds, c.Sweep.Grid.Keys(), c.Seed}, []any{"a.yaml:1", Seeds{4, 2}, []string{"network.depth"}, 9007199254740993})
 	equal(t, with(t, c, "weights={equations: 2}").Weights.Keys(), []string{"equations"})
 	roundTrips(t, c)

@@ -21,12 +21,15 @@ func defaults(problem pde.Spec, automatic bool) solve.Options {
 		Method: network.Default("mlp"), Width: 16, Depth: 8, Activation: "silu",
 		InitialScale: 3, InitialBias: 1, OutputScale: 0.1, FourierScale: 1,
 	}
-	dim, unknowns := dimensions(problem), len(problem.Unknowns)+len(problem.Complex)+len(problem.Fields)
+	dim := dimensions(problem)
+	unknowns := len(problem.Unknowns) + len(problem.Complex) + len(problem.Fields)
 	switch {
 	case automatic:
 		net = solve.FirstNetwork(dim, max(1, unknowns))
 	case dim > 3 || unknowns > 1:
-		net.Width, net.Depth, net.InitialScale = max(20, (dim+unknowns+7)/4*4), 6, 2
+		net.Width = max(20, (dim+unknowns+7)/4*4)
+		net.Depth = 6
+		net.InitialScale = 2
 	}
 	return defaultsWith(problem, net)
 }
@@ -34,7 +37,8 @@ func defaults(problem pde.Spec, automatic bool) solve.Options {
 // defaultsWith returns the defaults that suit a network. Only a recipe reads the optimizers.
 func defaultsWith(problem pde.Spec, net network.Options) solve.Options {
 	const mostForGaussNewton = 4500 // weights; its step grows with their cube
-	soap, newton := optim.Default("soap").(*optim.SOAP), optim.Default("gauss-newton")
+	soap := optim.Default("soap").(*optim.SOAP)
+	newton := optim.Default("gauss-newton")
 	o := train.Options{
 		Network: net, Sampler: sampler.Default("aas"), BoundaryPoints: 192, Optimizers: []optim.Options{soap},
 		Scaling: "auto", Weighting: weighting.Default("fixed"), Precision: "float32",

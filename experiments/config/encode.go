@@ -51,7 +51,8 @@ func encode(v, start reflect.Value) *node {
 // unless they have to undo a default.
 func encodeFields(n *node, v, start reflect.Value) *node {
 	for _, f := range fieldsOf(v.Type()) {
-		value, initial := v.FieldByIndex(f.index), start.FieldByIndex(f.index)
+		value := v.FieldByIndex(f.index)
+		initial := start.FieldByIndex(f.index)
 		if f.inline {
 			n.entries = append(n.entries, encodeMethod(value, initial).entries...)
 			continue

@@ -60,7 +60,8 @@ func (x *expander) list(n *node, syntax *yaml.Node, depth int) error {
 	for rest := syntax.Content; len(rest) > 0; {
 		var item *node
 		var err error
-		if item, rest, err = x.value(syntax, rest, depth); err != nil {
+		item, rest, err = x.value(syntax, rest, depth)
+		if err != nil {
 			return err
 		}
 		n.items = append(n.items, item)
@@ -83,7 +84,8 @@ func (x *expander) mapping(n *node, syntax *yaml.Node, depth int) error {
 		}
 		seen[key.Value] = key.At
 		var value *node
-		if value, rest, err = x.value(syntax, rest[1:], depth); err != nil {
+		value, rest, err = x.value(syntax, rest[1:], depth)
+		if err != nil {
 			return err
 		}
 		if value.kind != scalar {
@@ -150,7 +152,8 @@ func (x *expander) value(parent *yaml.Node, children []*yaml.Node, depth int) (n
 		parts = append(parts, rest[0].Value)
 		open += opened(rest[0].Value)
 		x.bytes += len(rest[0].Value) + len(", ")
-		if rest = rest[1:]; inMapping {
+		rest = rest[1:]
+		if inMapping {
 			rest = rest[1:]
 		}
 	}

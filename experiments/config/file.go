@@ -21,7 +21,8 @@ func Open(nameOrPath string) (File, error) {
 	if err != nil {
 		from = source{path.Join(configs.Studies, nameOrPath+configs.Extension), true}
 		var absent error
-		if text, absent = from.read(maxFileBytes); absent != nil {
+		text, absent = from.read(maxFileBytes)
+		if absent != nil {
 			return File{}, err
 		}
 	}

@@ -46,7 +46,7 @@ func TestSchema(t *testing.T) {
 	if err := json.Unmarshal(Schema(), &root); err != nil {
 		t.Fatal(err)
 	}
-	width := root.Properties["network"].Properties["width"]
+	width := root.Properties["network"].AnyOf[0].Properties["width"]
 	equal(t, []any{width.Type, width.Minimum}, []any{"integer", 1.0})
 	parsed(t, minimal+"network: {width: "+fmt.Sprint(width.Maximum)+"}")
 	alternatives := root.Properties["sampler"].AnyOf

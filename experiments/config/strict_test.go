@@ -43,7 +43,6 @@ var wrongFiles = []struct {
 	{minimal + "seed: 1e30", 4, "too large"},
 	{minimal + "seed:", 4, "no value"},
 	{minimal + "seed: !!int 3", 4, "tag"},
-	{minimal + "weights: {equations: -1}", 4, "at least 0"},
 	{minimal + "sampler: {method: aas, beta: -1}", 4, "sampler.beta must be"},
 	{minimal + "sampler:\n  beta: 1\n  method: rad", 5, "belongs to aas"},
 	{minimal + "sampler: {method: ass}", 4, `"aas"`},

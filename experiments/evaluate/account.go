@@ -38,8 +38,10 @@ type Moments struct {
 }
 
 func (m *Moments) add(mean, variation, squaredError, yardstick float64) {
-	m.Means, m.Variances = append(m.Means, mean), append(m.Variances, variation*variation)
-	m.SquaredErrors, m.Yardsticks = append(m.SquaredErrors, squaredError), append(m.Yardsticks, yardstick)
+	m.Means = append(m.Means, mean)
+	m.Variances = append(m.Variances, variation*variation)
+	m.SquaredErrors = append(m.SquaredErrors, squaredError)
+	m.Yardsticks = append(m.Yardsticks, yardstick)
 }
 
 // Account draws up that of a solution on a window, from its estimate.
@@ -132,7 +134,8 @@ func (all Accounts) Past(p *pde.Problem) (past *Past, err error) {
 	for _, square := range last.SquaredErrors {
 		past.Sizes = append(past.Sizes, math.Sqrt(square))
 	}
-	if past.Own, err = p.CorrectionOf(last.Own); err != nil {
+	past.Own, err = p.CorrectionOf(last.Own)
+	if err != nil {
 		return nil, err
 	}
 	for _, stored := range last.Sensitivities {
@@ -167,7 +170,8 @@ func (all Accounts) Residuals() (pooled []Residual) {
 			i := slices.IndexFunc(pooled, func(other Residual) bool { return other.Place == r.Place && other.Equation == r.Equation })
 			if i < 0 {
 				i = len(pooled)
-				pooled, durations = append(pooled, Residual{Place: r.Place, Equation: r.Equation}), append(durations, 0)
+				pooled = append(pooled, Residual{Place: r.Place, Equation: r.Equation})
+				durations = append(durations, 0)
 			}
 			pooled[i].RMS += a.Duration * r.RMS * r.RMS
 			pooled[i].Relative += a.Duration * r.Relative * r.Relative

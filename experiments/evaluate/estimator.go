@@ -56,10 +56,12 @@ func NewEstimator(m *pde.Model, env train.Env) (*Estimator, error) {
 	}
 	var err error
 	for _, b := range blocks {
-		if e.linearizers[b], err = m.NewLinearizer(b, e.executor, env.Backend); err != nil {
+		e.linearizers[b], err = m.NewLinearizer(b, e.executor, env.Backend)
+		if err != nil {
 			return nil, err
 		}
-		if e.residuals[b], err = m.Residuals(b); err != nil {
+		e.residuals[b], err = m.Residuals(b)
+		if err != nil {
 			return nil, err
 		}
 	}

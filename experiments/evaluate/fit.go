@@ -73,12 +73,14 @@ func (e *estimator) fitParameters(misfits [][]float64, observed *rowSet, first i
 // findNoise notes each unknown's noise, from the misfit left by that many fitted numbers, and returns the variance of each row.
 func (f *fit) findNoise(observed *rowSet, misfit []float64, fitted int) []float64 {
 	b, n := observed.block, len(observed.weights)
-	variances, all := make([]float64, observed.count()), 0.0
+	variances := make([]float64, observed.count())
+	all := 0.0
 	for t := range b.Terms {
 		all += floats.Sum(b.Mask(t, observed.x))
 	}
 	for t, term := range b.Terms {
-		mask, factors := b.Mask(t, observed.x), observed.factors[t]
+		mask := b.Mask(t, observed.x)
+		factors := observed.factors[t]
 		residuals := floats.DivTo(make([]float64, n), misfit[t*n:][:n], factors)
 		variance := floats.Dot(residuals, residuals) / floats.Sum(mask) * all / max(1, all-float64(fitted))
 		f.noise[term.Observes] = math.Sqrt(variance)
@@ -160,7 +162,9 @@ func (e *estimator) describeUndetermined(direction []float64, involved []int) st
 	combination := "a combination of them"
 	if len(names) == 2 {
 		values := e.Fitted(e.Weights)
-		a, b, slope := values[involved[0]], values[involved[1]], direction[involved[0]]/direction[involved[1]]
+		a := values[involved[0]]
+		b := values[involved[1]]
+		slope := direction[involved[0]] / direction[involved[1]]
 		for _, c := range []struct {
 			operator     string
 			value, slope float64

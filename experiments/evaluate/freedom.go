@@ -22,7 +22,8 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 	case pde.FunctionOfTime:
 		degree = min(mostDegree, len(values)/8)
 	}
-	weights, rest := slices.Clone(q.weights), slices.Clone(values)
+	weights := slices.Clone(q.weights)
+	rest := slices.Clone(values)
 	for i, v := range values {
 		if !numeric.Finite(v) {
 			weights[i], rest[i] = 0, 0
@@ -32,7 +33,8 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 	dot := func(a, b []float64) float64 { return weightedDot(a, b, weights) }
 	// Each polynomial is time times the one before, made orthogonal to all before it.
 	var basis [][]float64
-	next, time := slices.Repeat([]float64{1}, len(values)), min(p.Domain.Space(), p.Domain.Dim()-1)
+	next := slices.Repeat([]float64{1}, len(values))
+	time := min(p.Domain.Space(), p.Domain.Dim()-1)
 	for range degree + 1 {
 		for _, b := range slices.Concat(basis, basis) {
 			floats.AddScaled(next, -dot(next, b), b)
@@ -43,7 +45,8 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 		}
 		floats.Scale(1/length, next)
 		floats.AddScaled(rest, -dot(rest, next), next)
-		basis, next = append(basis, next), slices.Clone(next)
+		basis = append(basis, next)
+		next = slices.Clone(next)
 		for i, t := range q.x[time] {
 			next[i] *= (t - p.Domain.Min[time]) / p.Domain.Width(time)
 		}

@@ -16,7 +16,9 @@ import (
 // where g is the rate at which the reaction makes e grow, and d that at which e leaves
 // its cell. What would be there without any growth is part of unresolved already.
 func (s *splineSystem) unresolvedGrowth(unknown int, left, weights []float64) (square float64) {
-	d, set, equation := s.Domain, s.sets[0], s.Governing()[unknown]
+	d := s.Domain
+	set := s.sets[0]
+	equation := s.Governing()[unknown]
 	if !d.HasTime() || d.HasFamily() || s.RunsBackward() || equation >= len(set.terms) {
 		return 0
 	}
@@ -25,7 +27,8 @@ func (s *splineSystem) unresolvedGrowth(unknown int, left, weights []float64) (s
 	if places < 0 || n%places != 0 {
 		return 0
 	}
-	limit, scale := s.amplitude(unknown), s.outputScales()[unknown]
+	limit := s.amplitude(unknown)
+	scale := s.outputScales()[unknown]
 	for place := range places {
 		var grown, calm, lineWeight float64
 		for i := place; i < n; i += places {

@@ -147,9 +147,12 @@ func (s *swarm) resample(step float64) float64 {
 // move is a Metropolis step along the difference of two other points.
 func (s *swarm) move(power float64) {
 	n := len(s.logs)
-	trial, from := graph.Columns(len(s.x), n), make([]float64, n)
+	trial := graph.Columns(len(s.x), n)
+	from := make([]float64, n)
 	for i := range n {
-		a, b, reach := s.rng.IntN(n), s.rng.IntN(n), math.Pow(0.03, s.rng.Float64())
+		a := s.rng.IntN(n)
+		b := s.rng.IntN(n)
+		reach := math.Pow(0.03, s.rng.Float64())
 		for c, column := range s.x {
 			trial[c][i] = column[i] + reach*(column[a]-column[b])
 		}

@@ -44,7 +44,8 @@ func (m Measure) Validate() error {
 func defaultMeasure(d *domain.Domain) input.Map[Measure] {
 	name, m := "uniform", Measure{Points: 1 << 15}
 	if d.Dim() <= 2 {
-		name, m = "grid", Measure{Grid: 4096 >> (4 * (d.Dim() - 1))}
+		name = "grid"
+		m = Measure{Grid: 4096 >> (4 * (d.Dim() - 1))}
 	}
 	return input.Map[Measure]{{Key: input.Text{Value: name}, Value: m}}
 }
@@ -69,12 +70,14 @@ func (m Measure) points(name input.Text, d *domain.Domain) ([][]float64, error) 
 			if m.Grid > 0 {
 				u = (u - d.Min[c]) / (d.Max[c] - d.Min[c])
 			}
-			if column[i] = low + u*(high-low); m.Normal > 0 {
+			column[i] = low + u*(high-low)
+			if m.Normal > 0 {
 				column[i] = distuv.Normal{Mu: (low + high) / 2, Sigma: m.Normal}.Quantile(u)
 			}
 		}
 	}
-	if x = graph.Resize(x, len(x), d.Keep(x)); len(x[0]) == 0 {
+	x = graph.Resize(x, len(x), d.Keep(x))
+	if len(x[0]) == 0 {
 		return nil, name.Errorf("no point of the measure %s lies in the domain", name.Value)
 	}
 	return x, nil
@@ -185,11 +188,14 @@ func (t truth) compare(p *pde.Problem, pieces pde.Pieces, computed [][]float64) 
 				count++
 			}
 		}
-		misses, norms, variations = append(misses, miss), append(norms, norm), append(variations, variation)
+		misses = append(misses, miss)
+		norms = append(norms, norm)
+		variations = append(variations, variation)
 	}
 	e.MSE = floats.Sum(misses) / float64(count)
 	for j, miss := range misses {
-		norm, variation := cmp.Or(norms[j], slices.Max(norms), float64(count)), variations[j]
+		norm := cmp.Or(norms[j], slices.Max(norms), float64(count))
+		variation := variations[j]
 		if variation <= rounding*norm {
 			variation = norm
 		}

@@ -83,7 +83,8 @@ func (e *estimator) refine(m mesh, growth float64) mesh {
 func limitGrading(edges, parts []float64) {
 	const slope = 0.2 // of the width along the axis
 	follow := func(slab, neighbour int) {
-		width, other := edges[slab+1]-edges[slab], edges[neighbour+1]-edges[neighbour]
+		width := edges[slab+1] - edges[slab]
+		other := edges[neighbour+1] - edges[neighbour]
 		parts[slab] = max(parts[slab], width/(other/parts[neighbour]+slope*(width+other)/2))
 	}
 	for slab := 1; slab < len(parts); slab++ {
@@ -102,7 +103,8 @@ func (e *estimator) needs(m mesh, convergence float64, seed uint64) (needs [][]f
 		for slab, need := range raw {
 			smooth[slab] = (raw[max(slab-1, 0)] + 2*need + raw[min(slab+1, len(raw)-1)]) / 4
 		}
-		needs, totals = append(needs, smooth), append(totals, floats.Sum(smooth))
+		needs = append(needs, smooth)
+		totals = append(totals, floats.Sum(smooth))
 	}
 	if floats.Min(totals) > 0 && numeric.AllFinite(totals) {
 		return needs, totals
@@ -123,7 +125,8 @@ func (e *estimator) cellsNeeded(m mesh, c int, convergence float64, seed uint64)
 	}
 	x = graph.Resize(x, len(x), e.Domain.Keep(x))
 	n := len(x[0])
-	slabs, stencil := make([]int, n), make([][]float64, len(x))
+	slabs := make([]int, n)
+	stencil := make([][]float64, len(x))
 	for k := range x {
 		stencil[k] = slices.Repeat(x[k], 3)
 	}
@@ -133,11 +136,13 @@ func (e *estimator) cellsNeeded(m mesh, c int, convergence float64, seed uint64)
 		stencil[c][n+i] = max(position-reach, edges[0])
 		stencil[c][2*n+i] = min(position+reach, edges[len(edges)-1])
 	}
-	needs, counts := make([]float64, len(edges)-1), make([]float64, len(edges)-1)
+	needs := make([]float64, len(edges)-1)
+	counts := make([]float64, len(edges)-1)
 	inside := e.inside(stencil)
 	for t, r := range e.run(e.residuals[e.Interior()], stencil) {
 		for i, slab := range slabs {
-			below, above := stencil[c][i]-stencil[c][n+i], stencil[c][2*n+i]-stencil[c][i]
+			below := stencil[c][i] - stencil[c][n+i]
+			above := stencil[c][2*n+i] - stencil[c][i]
 			bend := (r[i] - (above*r[n+i]+below*r[2*n+i])/(above+below)) / e.sizes[e.Interior()][t]
 			bend *= e.fading(x, i, 2)
 			if numeric.Finite(bend) && inside[n+i] && inside[2*n+i] && e.Domain.RegionAt(stencil, n+i) == e.Domain.RegionAt(stencil, 2*n+i) {
@@ -154,7 +159,8 @@ func (e *estimator) cellsNeeded(m mesh, c int, convergence float64, seed uint64)
 
 // inside tells of each point whether it is in the domain.
 func (e *estimator) inside(x [][]float64) []bool {
-	inside, point := make([]bool, len(x[0])), make([]float64, len(x))
+	inside := make([]bool, len(x[0]))
+	point := make([]float64, len(x))
 	for i := range inside {
 		for c := range x {
 			point[c] = x[c][i]

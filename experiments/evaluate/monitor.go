@@ -45,7 +45,8 @@ const uniformPoints, snapshotPoints = 8192, 1024
 func NewMonitor(p *pde.Problem, measures input.Map[Measure], reference [][]float64, backend graph.Backend) (m *Monitor, err error) {
 	d := p.Domain
 	m = &Monitor{problem: p, backend: backend}
-	if m.Exact, err = p.Exact(backend); err != nil {
+	m.Exact, err = p.Exact(backend)
+	if err != nil {
 		return nil, err
 	}
 	if reference != nil {
@@ -64,7 +65,8 @@ func NewMonitor(p *pde.Problem, measures input.Map[Measure], reference [][]float
 		names = append(names, "parameter."+name)
 	}
 	names = append(names, "estimate")
-	m.Metrics, m.fixed = table.Table{Names: names, Columns: make([][]float64, len(names))}, len(names)
+	m.Metrics = table.Table{Names: names, Columns: make([][]float64, len(names))}
+	m.fixed = len(names)
 	m.Snapshots = table.Table{Names: append([]string{"step"}, d.Names...), Columns: make([][]float64, 1+d.Dim())}
 	return m, nil
 }

@@ -27,7 +27,8 @@ func (e *estimator) observedRows() *rowSet {
 		return nil
 	}
 	residuals := e.run(e.residuals[b], in)
-	noises, sizes := make([]float64, len(b.Terms)), slices.Clone(e.sizes[b])
+	noises := make([]float64, len(b.Terms))
+	sizes := slices.Clone(e.sizes[b])
 	for t := range noises {
 		m := b.Misfit(t, in, residuals[t])
 		noises[t] = math.Sqrt(max(0, m.Scattered-m.Shared)) / sizes[t]
@@ -38,7 +39,8 @@ func (e *estimator) observedRows() *rowSet {
 		sizes[t] *= max(noise, exact, widest*noisiest) / max(noisiest, exact)
 	}
 	points := evenly(in)
-	noise, weight := noisiest*math.Sqrt(points.weights[0]), 1.0
+	noise := noisiest * math.Sqrt(points.weights[0])
+	weight := 1.0
 	if e.NeedsData() && noise > rowNoise {
 		noise, weight = rowNoise, rowNoise*rowNoise/(noise*noise)
 	}
@@ -116,10 +118,12 @@ func (s *splineSystem) observedSet() *rowSet {
 // degree of freedom. Their number is the trace of the map from observations to fit, found with random vectors.
 func (s *splineSystem) risk(replaced pde.Correction) float64 {
 	const draws = 4
-	observed, rng := s.observedSet(), rand.New(rand.NewPCG(0, 0))
+	observed := s.observedSet()
+	rng := rand.New(rand.NewPCG(0, 0))
 	own := func(rows []float64) []float64 { return rows[observed.first:][:observed.count()] }
 	_, left := s.solveAnew(s.rightSide(s.sources()[0]), replaced)
-	misfit, freedoms := floats.Dot(own(left), own(left))/(observed.noise*observed.noise), 0.0
+	misfit := floats.Dot(own(left), own(left)) / (observed.noise * observed.noise)
+	freedoms := 0.0
 	for range draws {
 		b := make([]float64, s.Rows)
 		copy(own(b), normals(observed.count(), rng))
@@ -132,7 +136,8 @@ func (s *splineSystem) risk(replaced pde.Correction) float64 {
 // posteriorVariance returns the mean square by which each unknown follows random draws of the noise and of the prior.
 func (s *splineSystem) posteriorVariance(weights []float64) []float64 {
 	const draws = 3
-	rng, variances := rand.New(rand.NewPCG(0, 0)), make([]float64, len(s.Unknowns))
+	rng := rand.New(rand.NewPCG(0, 0))
+	variances := make([]float64, len(s.Unknowns))
 	for range draws {
 		b := normals(s.Rows, rng)
 		for _, set := range s.sets {

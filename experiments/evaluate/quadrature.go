@@ -42,7 +42,8 @@ func (s *space) rule(a *spline.Axis, first, end int, cut bool) (nodes, weights [
 		case cut || !a.Periodic && (cell == 0 || cell == a.Cells()-1):
 			n = max(n, a.Degree-1)
 		}
-		nodes, weights = append(nodes, make([]float64, n)...), append(weights, make([]float64, n)...)
+		nodes = append(nodes, make([]float64, n)...)
+		weights = append(weights, make([]float64, n)...)
 		quad.Legendre{}.FixedLocations(nodes[len(nodes)-n:], weights[len(nodes)-n:], a.Edges[cell], a.Edges[cell+1])
 	}
 	return nodes, weights
@@ -52,7 +53,9 @@ func (s *space) rule(a *spline.Axis, first, end int, cut bool) (nodes, weights [
 func (s *space) withinShapes(box quadrature, d *domain.Domain) quadrature {
 	q := quadrature{x: make([][]float64, len(box.x))}
 	for _, points := range (&space{axes: s.axes[:len(box.x)], strides: s.strides, columns: s.columns}).byCell(box.x) {
-		plain, dense, probes := quadrature{weights: []float64{1}}, quadrature{weights: []float64{1}}, quadrature{weights: []float64{1}}
+		plain := quadrature{weights: []float64{1}}
+		dense := quadrature{weights: []float64{1}}
+		probes := quadrature{weights: []float64{1}}
 		for c, column := range box.x {
 			a := s.axes[c]
 			cell := spline.CellAt(a.Edges, column[points[0]])
@@ -85,7 +88,8 @@ func (q quadrature) times(nodes, weights []float64) quadrature {
 	var last []float64
 	for k, node := range nodes {
 		for _, w := range q.weights {
-			last, product.weights = append(last, node), append(product.weights, w*weights[k])
+			last = append(last, node)
+			product.weights = append(product.weights, w*weights[k])
 		}
 	}
 	product.x = append(product.x, last)
@@ -95,7 +99,8 @@ func (q quadrature) times(nodes, weights []float64) quadrature {
 // onSurface returns a block's inputs at a few points in each cell that its surface passes through.
 func (s *splineSystem) onSurface(b *pde.Block) quadrature {
 	dim := len(s.mesh)
-	drawn, perCell := []int{1: 16, 2: 1 << 14, 3: 1 << 16}[dim], []int{1: 1, 2: 12, 3: 24}[dim]
+	drawn := []int{1: 16, 2: 1 << 14, 3: 1 << 16}[dim]
+	perCell := []int{1: 1, 2: 12, 3: 24}[dim]
 	all := s.crowdSingularities(evenly(b.Draw(domain.Seed(0, "estimate"), drawn)))
 	var kept []int
 	var weights []float64
@@ -104,7 +109,8 @@ func (s *splineSystem) onSurface(b *pde.Block) quadrature {
 		for _, i := range points {
 			weight += all.weights[i]
 		}
-		kept, weights = append(kept, points[:count]...), append(weights, slices.Repeat([]float64{weight / float64(count)}, count)...)
+		kept = append(kept, points[:count]...)
+		weights = append(weights, slices.Repeat([]float64{weight / float64(count)}, count)...)
 	}
 	q := quadrature{graph.Pick(all.x, kept), weights}
 	b.TakeOver(q.x)

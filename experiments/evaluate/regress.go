@@ -58,13 +58,15 @@ func (w Windows) Regress() (*Regression, error) {
 		r.changed = append(r.changed, math.Sqrt(meanSquare(r.fit.combine(responses), l.weights))/variation)
 		r.opened = append(r.opened, math.Sqrt(l.openVariance(j, responses[1:]))/variation)
 	}
-	r.Change, r.Open = floats.Max(r.changed), floats.Max(r.opened)
+	r.Change = floats.Max(r.changed)
+	r.Open = floats.Max(r.opened)
 	return r, nil
 }
 
 // solvedPart returns the points that lie in the windows, by rising time.
 func (w Windows) solvedPart(in [][]float64) [][]float64 {
-	times, points := in[w.Problem.Domain.Space()], slices.Concat(w.Pieces.Split(w.Problem, in)...)
+	times := in[w.Problem.Domain.Space()]
+	points := slices.Concat(w.Pieces.Split(w.Problem, in)...)
 	slices.SortStableFunc(points, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
 	return graph.Pick(in, points)
 }
@@ -94,8 +96,10 @@ func (w Windows) responses(in [][]float64, units []float64) (all [][][]float64, 
 // up to the time at which the solution loses them count, since a step of Gauss–Newton cannot mend a whole period.
 func (e *estimator) misfitsOf(b *pde.Block, in [][]float64, responses [][][]float64, variations []float64) (*rowSet, [][]float64) {
 	const lost = 0.7 // of the variation
-	dim, least := e.Domain.Dim(), 3*len(e.Parameters)+5
-	residuals, squares := graph.Columns(len(b.Terms), len(in[0])), make([]float64, len(in[0]))
+	dim := e.Domain.Dim()
+	least := 3*len(e.Parameters) + 5
+	residuals := graph.Columns(len(b.Terms), len(in[0]))
+	squares := make([]float64, len(in[0]))
 	for t, term := range b.Terms {
 		floats.SubTo(residuals[t], responses[0][term.Observes], in[dim+2*t])
 		floats.Mul(residuals[t], b.Mask(t, in))
@@ -108,11 +112,13 @@ func (e *estimator) misfitsOf(b *pde.Block, in [][]float64, responses [][][]floa
 		n++
 	}
 	set := &rowSet{block: b, weights: slices.Repeat([]float64{1 / float64(n)}, n)}
-	set.x, set.terms = graph.Resize(in, len(in), n), make([]pde.Linearized, len(b.Terms))
+	set.x = graph.Resize(in, len(in), n)
+	set.terms = make([]pde.Linearized, len(b.Terms))
 	misfits := make([][]float64, len(responses))
 	for t, term := range b.Terms {
 		// Each unknown counts by its noise, within limits.
-		m, variation := b.Misfit(t, set.x, residuals[t][:n]), variations[term.Observes]
+		m := b.Misfit(t, set.x, residuals[t][:n])
+		variation := variations[term.Observes]
 		noise := min(max(math.Sqrt(m.Scattered), 1e-2*variation), variation)
 		factor := 1 / noise / math.Sqrt(float64(n))
 		if !numeric.Finite(factor) {
@@ -134,7 +140,11 @@ func (e *estimator) misfitsOf(b *pde.Block, in [][]float64, responses [][][]floa
 func (r *Regression) addTo(estimate *Estimate) {
 	for j, size := range estimate.Errors {
 		reducible := math.Hypot(size, r.changed[j])
-		estimate.Errors[j], estimate.Reducible = math.Hypot(reducible, r.opened[j]), max(estimate.Reducible, reducible)
+		estimate.Errors[j] = math.Hypot(reducible, r.opened[j])
+		estimate.Reducible = max(estimate.Reducible, reducible)
 	}
-	estimate.Open, estimate.Uncertainties, estimate.Noise, estimate.Faults = r.Open, r.fit.uncertainties, r.fit.noise, r.fit.faults
+	estimate.Open = r.Open
+	estimate.Uncertainties = r.fit.uncertainties
+	estimate.Noise = r.fit.noise
+	estimate.Faults = r.fit.faults
 }

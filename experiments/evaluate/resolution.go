@@ -78,7 +78,9 @@ func (e *estimator) hasHighDegree(s *space) bool {
 // cellBudget returns how many cells resolve the residual of the network, as far as time and rounding allow.
 func (e *estimator) cellBudget() float64 {
 	const perWeight, least, onLine = 2, 1024, 2048
-	dim, free, unknowns := e.Domain.Dim(), len(e.freeAxes()), float64(e.Components())
+	dim := e.Domain.Dim()
+	free := len(e.freeAxes())
+	unknowns := float64(e.Components())
 	wanted := max(least, perWeight*float64(e.Graph.Size)/unknowns/math.Sqrt(e.Domain.Fill()))
 	switch {
 	case dim == 1:

@@ -64,7 +64,8 @@ func (r rows) applyTo(e *estimator, splines pde.Correction) []float64 {
 	result := make([]float64, r.count())
 	e.env.Machine.Do((n+chunk-1)/chunk, func(_, task int) {
 		first, end := task*chunk, min((task+1)*chunk, n)
-		x, values := make([][]float64, len(splines.Axes())), make([]float64, end-first)
+		x := make([][]float64, len(splines.Axes()))
+		values := make([]float64, end-first)
 		for c := range x {
 			x[c] = r.x[c][first:end]
 		}

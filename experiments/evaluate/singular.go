@@ -103,7 +103,8 @@ func (e *estimator) gradeToSingularities(m, earlier mesh, share float64) mesh {
 				finest = 1e-5
 			}
 			if !e.Thin(c) && !slices.Contains(done, x) {
-				graded[c], done = gradeToward(graded[c], x, max(share*earlier.widthAt(c, x), finest*e.Domain.Width(c))), append(done, x)
+				graded[c] = gradeToward(graded[c], x, max(share*earlier.widthAt(c, x), finest*e.Domain.Width(c)))
+				done = append(done, x)
 			}
 		}
 	}
@@ -116,7 +117,8 @@ func gradeToward(edges []float64, x, finest float64) []float64 {
 	low, high := edges[0], edges[len(edges)-1]
 	graded := slices.Clone(edges)
 	for _, end := range []float64{low, high} {
-		side, room := math.Copysign(1, end-x), math.Abs(end-x)
+		side := math.Copysign(1, end-x)
+		room := math.Abs(end - x)
 		var added []float64
 		distance, width := 0.0, finest
 		for distance+2*width < room {

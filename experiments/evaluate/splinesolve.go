@@ -57,13 +57,16 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	l.changes = append(l.changes, s.split(change))
 	for i, of := range e.sources()[1:] {
 		x, left := s.sensitivity(i, of)
-		splines, lefts = append(splines, x), append(lefts, left)
+		splines = append(splines, x)
+		lefts = append(lefts, left)
 		l.changes = append(l.changes, s.split(s.times(s.values, x)))
 	}
 	s.fillMisfits(l, splines, lefts, replaced)
 	l.fit = e.fitParameters(l.misfits, l.observed, l.firstObserved)
-	x, left = l.fit.combine(splines), l.fit.combine(lefts)
-	l.unresolved, l.correction = s.unresolved(left, l), on.splines(x)
+	x = l.fit.combine(splines)
+	left = l.fit.combine(lefts)
+	l.unresolved = s.unresolved(left, l)
+	l.correction = on.splines(x)
 	l.field = func(at [][]float64) [][]float64 { return e.split(e.change(e.valueRows(at), l.correction, replaced)) }
 	if replaced != nil || e.Correction.Axes() == nil {
 		l.improved = l.correction

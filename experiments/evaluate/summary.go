@@ -76,14 +76,17 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 	if e.Scaling.Unforced && !e.Domain.HasTime() && !e.Linear() {
 		estimate.Faults = append(estimate.Faults, "a constant satisfies every equation and condition, so this may be the trivial solution among others; add a condition or a transform that rules it out")
 	}
-	even, values, shares := e.values(e.uniform), e.values(l.x), make([]float64, len(l.weights))
+	even := e.values(e.uniform)
+	values := e.values(l.x)
+	shares := make([]float64, len(l.weights))
 	for j := range e.Shown {
 		for i, share := range e.addUnknown(estimate, *l, j, values[j], stat.Mean(even[j], nil)) {
 			shares[i] = max(shares[i], math.Abs(share))
 		}
 	}
 	for range e.Unknowns[len(e.Shown):] { // what serves an integral counts only through the user's unknowns
-		estimate.Errors, estimate.Constant = append(estimate.Errors, 0), append(estimate.Constant, true)
+		estimate.Errors = append(estimate.Errors, 0)
+		estimate.Constant = append(estimate.Constant, true)
 	}
 	for _, j := range l.arbitrary {
 		estimate.Errors[j] = max(estimate.Errors[j], 1)
@@ -94,7 +97,8 @@ func (e *estimator) summarize(l *linearized) *Estimate {
 
 // errorField returns the error of each shown unknown at some points, or NaN outside the domain.
 func (e *estimator) errorField(l *linearized, x [][]float64) [][]float64 {
-	errors, inside := l.field(x)[:len(e.Shown)], e.inside(x)
+	errors := l.field(x)[:len(e.Shown)]
+	inside := e.inside(x)
 	for j := range errors {
 		for i := range inside {
 			if !inside[i] {
@@ -126,7 +130,8 @@ func (e *estimator) addUnknown(estimate *Estimate, l linearized, j int, values [
 	relative := func(square float64) float64 { return orInfinite(math.Sqrt(square) / yardstick) }
 
 	estimate.moments.add(mean, variation, e.withInherited(j, &l, change, reducible), yardstick)
-	estimate.Errors, estimate.Constant = append(estimate.Errors, relative(reducible+open)), append(estimate.Constant, constant)
+	estimate.Errors = append(estimate.Errors, relative(reducible+open))
+	estimate.Constant = append(estimate.Constant, constant)
 	estimate.Reducible = max(estimate.Reducible, relative(reducible))
 	estimate.Open = max(estimate.Open, math.Sqrt(open)/yardstick)
 	estimate.Change = max(estimate.Change, relative(meanSquare(change, l.weights)))

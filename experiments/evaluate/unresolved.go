@@ -12,7 +12,8 @@ import (
 // unresolved returns the mean square error of each unknown that the rows' leftovers stand for.
 // A condition's error reaches about one cell into the domain, and so not to a peak.
 func (s *splineSystem) unresolved(left []float64, l *linearized) []float64 {
-	squares, scales := make([]float64, len(s.Unknowns)), s.outputScales()
+	squares := make([]float64, len(s.Unknowns))
+	scales := s.outputScales()
 	var measured [][]float64
 	for j := range squares {
 		measured = append(measured, s.measuredOn(l.quadrature, j).weights)

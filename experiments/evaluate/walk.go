@@ -77,7 +77,8 @@ func (w *walk) step(number int) {
 	term := w.linearize(w.Interior(), x)[w.equation]
 	length := min(firstStep*math.Pow(stepGrowth, float64(number)), longestStep)
 	parts, sources := w.partsOf(term), w.sources()
-	next, exits := make([]float64, len(x)), map[*pde.Block][]exit{}
+	next := make([]float64, len(x))
+	exits := map[*pde.Block][]exit{}
 	for i, one := range alive {
 		copy(next, one.position)
 		duration, decay := parts.move(i, length, next, one.rng)
@@ -144,7 +145,8 @@ func (o operator) move(i int, length float64, position []float64, rng *rand.Rand
 			curvature += a
 		}
 	}
-	duration, decay = math.Copysign(length/size, cmp.Or(slopeInTime, curvature, 1)), 1
+	duration = math.Copysign(length/size, cmp.Or(slopeInTime, curvature, 1))
+	decay = 1
 	if !numeric.Finite(duration) {
 		return 0, 0
 	}
@@ -230,7 +232,8 @@ func (w *walk) meetCondition(b *pde.Block, exits []exit) {
 		}
 		taken, kept := 1/value, 0.0
 		if slope != 0 {
-			taken, kept = at.overshoot/(slope+value*at.overshoot), slope/(slope+value*at.overshoot)
+			taken = at.overshoot / (slope + value*at.overshoot)
+			kept = slope / (slope + value*at.overshoot)
 		}
 		for k, of := range w.sources() {
 			if added := -at.weight * taken * of(terms[chosen])[i]; numeric.Finite(added) {
@@ -256,7 +259,8 @@ func (w *walk) means(source int) (means, variances []float64) {
 			sums[i] = one.sums[source]
 		}
 		mean, variance := stat.MeanVariance(sums, nil)
-		means, variances = append(means, mean), append(variances, variance/float64(w.paths))
+		means = append(means, mean)
+		variances = append(variances, variance/float64(w.paths))
 	}
 	return means, variances
 }
@@ -279,7 +283,9 @@ func (w *walk) meanSquare(weights []float64) (square float64, steps int) {
 			sharedVariance += weights[i] * weights[i] * v
 		}
 		if bound := own - sure*math.Sqrt(ownVariance); bound > surest {
-			surest, square, steps = bound, max(own, 0), number+1
+			surest = bound
+			square = max(own, 0)
+			steps = number + 1
 		}
 		shared := math.Abs(stat.Mean(means, weights))
 		bound := shared - (sure+1)*math.Sqrt(sharedVariance)

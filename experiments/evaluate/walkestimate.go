@@ -17,9 +17,12 @@ func (e *estimator) byWalks() *linearized {
 	const starts, allPaths, fieldPaths = 512, 8, 8
 	l := &linearized{resolution: 32, changes: make([][][]float64, 1+len(e.Parameters))}
 	x, even := e.measuredPoints()
-	l.quadrature, l.even = e.favourResidual(x, starts), even
-	paths, scales := max(4, allPaths/len(e.Unknowns)), e.outputScales()
-	steps, suspects := make([]int, len(e.Unknowns)), e.suspects()
+	l.quadrature = e.favourResidual(x, starts)
+	l.even = even
+	paths := max(4, allPaths/len(e.Unknowns))
+	scales := e.outputScales()
+	steps := make([]int, len(e.Unknowns))
+	suspects := e.suspects()
 	for j, scale := range scales {
 		w := e.newWalk(j, l.x, paths, false)
 		var square float64

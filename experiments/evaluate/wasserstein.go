@@ -17,9 +17,11 @@ type projection struct {
 
 // project takes fixed directions in the box scaled to the unit cube.
 func project(d *domain.Domain, x [][]float64) []projection {
-	all, rng := make([]projection, 16), rand.New(rand.NewPCG(0, 0))
+	all := make([]projection, 16)
+	rng := rand.New(rand.NewPCG(0, 0))
 	for k := range all {
-		p, length := projection{make([]int, len(x[0])), make([]float64, len(x[0]))}, 0.0
+		p := projection{make([]int, len(x[0])), make([]float64, len(x[0]))}
+		length := 0.0
 		for c, column := range x {
 			component := rng.NormFloat64()
 			floats.AddScaled(p.positions, component/(d.Max[c]-d.Min[c]), column)
@@ -34,7 +36,8 @@ func project(d *domain.Domain, x [][]float64) []projection {
 
 // wasserstein returns the sliced 1-Wasserstein distance from the points with these masses to the same points with equal ones.
 func wasserstein(projections []projection, masses []float64) (distance float64) {
-	total, equal := floats.Sum(masses), 1/float64(len(masses))
+	total := floats.Sum(masses)
+	equal := 1 / float64(len(masses))
 	for _, p := range projections {
 		excess := 0.0
 		for k, i := range p.order[:len(masses)-1] {

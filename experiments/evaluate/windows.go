@@ -27,7 +27,8 @@ func (w Windows) Estimate() (*Estimate, error) {
 	estimate.Where = fmt.Sprintf("it can be trusted up to %s = %.3g", p.Domain.Names[p.Domain.Space()], w.TrustedUntil())
 	estimate.Uncertainties = slices.Repeat([]float64{math.Inf(1)}, len(p.Parameters))
 	if fitsSplines(p) {
-		estimate.Field, estimate.Better = w.field, w.improved(nil)
+		estimate.Field = w.field
+		estimate.Better = w.improved(nil)
 	}
 	for _, a := range w.Accounts {
 		estimate.Strays = cmp.Or(estimate.Strays, a.Strays)

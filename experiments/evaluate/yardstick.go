@@ -28,8 +28,10 @@ func (e *estimator) yardstick(unknown int, l *linearized, u, change []float64, m
 		floats.AddConst(-centre, values)
 		return meanSquare(values, l.weights)
 	}
-	computed, corrected := variance(u), variance(floats.AddTo(make([]float64, len(u)), u, change))
-	signed, unresolved := meanSquare(change, l.weights), l.unresolved[unknown]
+	computed := variance(u)
+	corrected := variance(floats.AddTo(make([]float64, len(u)), u, change))
+	signed := meanSquare(change, l.weights)
+	unresolved := l.unresolved[unknown]
 	expected := e.Scaling.Amplitude[unknown] * e.outputScales()[unknown]
 	span := floats.Max(u) - floats.Min(u) + floats.Norm(change, math.Inf(1)) + math.Sqrt(unresolved)
 

@@ -46,7 +46,8 @@ func splitLabel(label string, names []string) (old, renamed string, ok bool) {
 // arrange applies the labels and the order of the layout.
 func (s *study) arrange() error {
 	l := &s.layout
-	l.Order, l.Show = slices.Clone(l.Order), slices.Clone(l.Show)
+	l.Order = slices.Clone(l.Order)
+	l.Show = slices.Clone(l.Show)
 	for _, label := range l.Labels {
 		old, renamed, ok := splitLabel(label, slices.Concat(s.rows, s.columns))
 		if !ok || old == renamed {

@@ -46,7 +46,8 @@ func collect(dirs []string, layout Layout) ([]*study, error) {
 	}
 	titles := names{}
 	for _, s := range c.studies {
-		s.title, s.layout = titles.claim(s.title), layout.Over(s.layout)
+		s.title = titles.claim(s.title)
+		s.layout = layout.Over(s.layout)
 		if err := s.arrange(); err != nil {
 			return nil, err
 		}
@@ -104,13 +105,15 @@ func (c *collector) addStudy(dir string) error {
 	if err != nil {
 		return err
 	}
-	sweeping, inQueue := rundir.InUse(dir), sweep.InSlurm(dir)
+	sweeping := rundir.InUse(dir)
+	inQueue := sweep.InSlurm(dir)
 	byTable := map[string]*study{}
 	for _, job := range manifest.Jobs {
 		s := byTable[job.Table]
 		if s == nil {
 			s = &study{title: cmp.Or(job.Table, manifest.Name, "Runs"), preface: manifest.Preface, notes: manifest.Notes[job.Table], layout: manifest.Report}
-			byTable[job.Table], c.studies = s, append(c.studies, s)
+			byTable[job.Table] = s
+			c.studies = append(c.studies, s)
 		}
 		t := readTrial(filepath.Join(dir, job.Dir))
 		t.seed = job.Seed

@@ -46,9 +46,12 @@ func exact(v float64) string {
 
 func (s *study) summaryRecords() (all [][]string) {
 	for _, c := range s.all() {
-		e, published, misses := c.scores(), "", ""
+		e := c.scores()
+		published := ""
+		misses := ""
 		if c.published > 0 {
-			published, misses = exact(c.published), strconv.FormatBool(c.missesPaper())
+			published = exact(c.published)
+			misses = strconv.FormatBool(c.missesPaper())
 		}
 		all = append(all, s.record(c, exact(e.median), exact(e.least), exact(e.most), published, misses,
 			exact(c.cost(seconds).median), exact(c.cost(evaluations).median), strconv.Itoa(len(c.trials)),
@@ -67,7 +70,8 @@ func (s *study) runRecords() (all [][]string) {
 		for _, t := range c.trials {
 			time, count := "", ""
 			if t.run != nil {
-				time, count = exact(t.run.Result.Seconds), strconv.Itoa(t.run.Result.Evaluations)
+				time = exact(t.run.Result.Seconds)
+				count = strconv.Itoa(t.run.Result.Evaluations)
 			}
 			for _, name := range measures {
 				all = append(all, s.record(c, strconv.Itoa(t.seed), string(t.status), exact(c.headline.of(t)), time, count,

@@ -35,7 +35,8 @@ func (s *study) chart(problem string, styles map[string]plots.Style) chart {
 		case len(cells) <= crowd || slices.Contains(best[:bestFew], other):
 			c.cells = append(c.cells, other)
 		default:
-			muted, c.styles[other.row] = append(muted, other), plots.Muted
+			muted = append(muted, other)
+			c.styles[other.row] = plots.Muted
 		}
 	}
 	c.cells = append(c.cells, muted...)
@@ -73,7 +74,9 @@ func (c chart) panel(title string, x, y figures.Column, of func(trial) curve) pl
 			}
 		}
 		s := overSeeds(curves)
-		s.Label, s.Style, s.Marks = c.legends[cell.row], c.styles[cell.row], len(s.X) == 1
+		s.Label = c.legends[cell.row]
+		s.Style = c.styles[cell.row]
+		s.Marks = len(s.X) == 1
 		if s.Style == plots.Muted {
 			s.Low, s.High = nil, nil
 		}
@@ -139,7 +142,8 @@ func (c curve) inStage(stages []rundir.Stage, k int) curve {
 	}
 	for i, step := range c.x {
 		if step >= start && step <= start+float64(stages[k].Steps) {
-			part.x, part.y = append(part.x, step-start), append(part.y, c.y[i])
+			part.x = append(part.x, step-start)
+			part.y = append(part.y, c.y[i])
 		}
 	}
 	return part
@@ -182,7 +186,8 @@ func (s *study) lead(styles map[string]plots.Style) (figures.Figure, bool) {
 	for _, problem := range s.columns {
 		c := s.chart(problem, styles)
 		p := c.against(x, c.measure())
-		p.X.Range, p.Y.Range = figures.Limits(s.layout.XLim), figures.Limits(s.layout.YLim)
+		p.X.Range = figures.Limits(s.layout.XLim)
+		p.Y.Range = figures.Limits(s.layout.YLim)
 		panels = append(panels, p)
 	}
 	f, ok := curveFigure("lead", x, figures.Column{Label: "error"}, panels)
@@ -206,7 +211,8 @@ func overSeeds(curves []curve) (s plots.Series) {
 		s.Y = append(s.Y, spreadOf(values).median)
 		if len(curves) > 1 {
 			band := spreadOf(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !numeric.Finite(v) }))
-			s.Low, s.High = append(s.Low, band.least), append(s.High, band.most)
+			s.Low = append(s.Low, band.least)
+			s.High = append(s.High, band.most)
 		}
 	}
 	return s

@@ -63,7 +63,8 @@ func publish(draft, out string) error {
 			return err
 		}
 		sum, err := checksum(filepath.Join(draft, name))
-		written.Files[name], known.Files[name] = []string{sum}, append(known.Files[name], sum)
+		written.Files[name] = []string{sum}
+		known.Files[name] = append(known.Files[name], sum)
 		return err
 	})
 	if err != nil {

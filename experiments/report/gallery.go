@@ -26,7 +26,9 @@ type picture struct{ File, Stem, Caption string }
 
 // drawStudies writes the figures to dir and lists them in the sections.
 func drawStudies(ctx context.Context, dir string, studies []*study, sections []section) error {
-	styles, stems, group := rowStyles(studies), names{}, painters()
+	styles := rowStyles(studies)
+	stems := names{}
+	group := painters()
 	for i, s := range studies {
 		section := &sections[i]
 		if f, ok := s.lead(styles); ok {
@@ -125,7 +127,8 @@ func (g *gallery) lastPoints(chart chart) []figures.Figure {
 			continue
 		}
 		subject, err := figures.Open(t.run, 1)
-		if g.note(err); err != nil {
+		g.note(err)
+		if err != nil {
 			continue
 		}
 		if panel := subject.LastPoints(chart.legends[c.row]); panel != nil {

@@ -126,7 +126,8 @@ var latexSigns = func() map[rune]string {
 		signs['α'+rune(i)] = `$\` + name + `$`
 	}
 	for i, raised := range []rune("⁰¹²³⁴⁵⁶⁷⁸⁹") {
-		signs[raised], signs['₀'+rune(i)] = fmt.Sprintf("$^%d$", i), fmt.Sprintf("$_%d$", i)
+		signs[raised] = fmt.Sprintf("$^%d$", i)
+		signs['₀'+rune(i)] = fmt.Sprintf("$_%d$", i)
 	}
 	return signs
 }()

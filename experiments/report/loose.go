@@ -25,7 +25,8 @@ func looseStudy(trials []trial) *study {
 		if err != nil {
 			s.notes = append(s.notes, fmt.Sprintf("The settings of %s are unknown: %v.", t.dir, err))
 		}
-		placed, settings = append(placed, t), append(settings, flat)
+		placed = append(placed, t)
+		settings = append(settings, flat)
 	}
 
 	// A sampler's own options tell apart only the runs of that sampler.

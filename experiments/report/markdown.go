@@ -69,7 +69,8 @@ func (t sheet) markdown() (lines []string) {
 		column := []string{escapeMarkdown(heading.String()), ""}
 		for _, entries := range t.Rows {
 			e := entries[k]
-			if e.Text = escapeMarkdown(e.Text); e.Best {
+			e.Text = escapeMarkdown(e.Text)
+			if e.Best {
 				e.Text = "**" + e.Text + "**"
 			}
 			column = append(column, e.String())

@@ -29,7 +29,8 @@ func (s *study) outcome(cells []*cell) []string {
 	if len(cells) < 2 {
 		return nil
 	}
-	best, against := ranked(cells)[0], s.reference(cells)
+	best := ranked(cells)[0]
+	against := s.reference(cells)
 	switch {
 	case !numeric.Finite(best.scores().median):
 		return []string{fmt.Sprintf("On %s, no row has a median to compare.", best.column)}

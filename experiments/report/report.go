@@ -40,7 +40,8 @@ func Write(ctx context.Context, out string, dirs []string, layout Layout, termin
 	if err != nil {
 		return err
 	}
-	sections, stems := make([]section, len(studies)), names{}
+	sections := make([]section, len(studies))
+	stems := names{}
 	for i, s := range studies {
 		sections[i] = s.section()
 		sections[i].stem = stems.claim(cmp.Or(figures.Slug(s.title), "table"))

@@ -29,7 +29,8 @@ func Figures(run *rundir.Run, formats ...string) error {
 	}
 	metrics, metricsErr := run.Metrics()
 	all, animations, solutionErr := drawSolution(run, 0, animate)
-	dir, group := filepath.Join(run.Path, figureFolder), painters()
+	dir := filepath.Join(run.Path, figureFolder)
+	group := painters()
 	for _, f := range append(all, figures.History(metrics, run.Result.Stages)...) {
 		group.Go(func() error { return saveFigure(f.Figure, filepath.Join(dir, f.Name), formats) })
 	}

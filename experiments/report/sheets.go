@@ -83,7 +83,8 @@ func (s *study) headlineSheet() sheet {
 		least := ranked(cells)[0].scores().median
 		s.extend(&t, name, cells[0].headline.label, func(c *cell) entry {
 			e := c.scores().entry(c.headline.format)
-			e.Best, e.Aside = len(cells) > 1 && numeric.Finite(least) && c.scores().median == least, c.tally()
+			e.Best = len(cells) > 1 && numeric.Finite(least) && c.scores().median == least
+			e.Aside = c.tally()
 			if c.missesPaper() {
 				e.Aside = spaced(missMark, e.Aside)
 			}

@@ -34,7 +34,8 @@ func (t sheet) blocks() (lines []string) {
 	}
 	width := func(column []string) int { return utf8.RuneCountInString(column[0]) }
 	for rest := columns[1:]; len(rest) > 0; {
-		count, used := 1, width(columns[0])+gap+width(rest[0])
+		count := 1
+		used := width(columns[0]) + gap + width(rest[0])
 		for count < len(rest) && used+gap+width(rest[count]) <= terminalWidth {
 			count, used = count+1, used+gap+width(rest[count])
 		}

@@ -35,10 +35,14 @@ func readTrial(dir string) trial {
 	run, err := rundir.Read(dir)
 	switch {
 	case err == nil:
-		t.run, t.seed, t.status, t.reasons = run, run.Result.Seed, run.Result.Status, run.Result.Reasons
+		t.run = run
+		t.seed = run.Result.Seed
+		t.status = run.Result.Status
+		t.reasons = run.Result.Reasons
 		t.metrics = sync.OnceValues(run.Metrics)
 	case !errors.Is(err, fs.ErrNotExist):
-		t.status, t.reasons = unreadable, []string{err.Error()}
+		t.status = unreadable
+		t.reasons = []string{err.Error()}
 	case rundir.InUse(dir):
 		t.status = rundir.Running
 	default:

@@ -56,7 +56,8 @@ func (m *mark) persist(s state.Store) {
 
 func newAutomatic(p *piece) *automatic {
 	a := &automatic{piece: p, width: p.task.Network.Width, surplus: 1, foundAt: -1, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
-	a.granted.effort, a.granted.tolerance = p.task.Effort, p.task.Tolerance
+	a.granted.effort = p.task.Effort
+	a.granted.tolerance = p.task.Tolerance
 	return a
 }
 
@@ -161,7 +162,8 @@ func (a *automatic) decide(stop string, rootLoss float64) (next func() error, er
 // reopen goes on with a finished run whose tolerance is not met, if it has more effort or a smaller tolerance than before.
 func (a *automatic) reopen() error {
 	more := a.task.Effort > a.granted.effort || a.task.Tolerance < a.granted.tolerance
-	a.granted.effort, a.granted.tolerance = a.task.Effort, a.task.Tolerance
+	a.granted.effort = a.task.Effort
+	a.granted.tolerance = a.task.Tolerance
 	if a.finished && more && a.last.value > a.task.Tolerance && !a.spent() {
 		a.finished, a.gaveUp, a.goal = false, false, a.task.Tolerance
 		if a.roughly && !a.correcting() {

@@ -113,7 +113,9 @@ func (a *automatic) relax() error {
 		a.attempt.inertia = 0
 	}
 	err := a.apply(step, true)()
-	a.attempt.applied, a.attempt.newton, a.attempt.started = math.Inf(1), true, a.work
+	a.attempt.applied = math.Inf(1)
+	a.attempt.newton = true
+	a.attempt.started = a.work
 	return err
 }
 
@@ -155,7 +157,8 @@ func (a *automatic) correct() (next func() error, err error) {
 	if leastGain*estimate.Reducible < a.attempt.reached.value {
 		a.attempt.fruitless = 0
 	}
-	a.attempt.reached, a.attempt.newton = mark{estimate.Reducible, a.work}, false
+	a.attempt.reached = mark{estimate.Reducible, a.work}
+	a.attempt.newton = false
 	a.note(estimate)
 	if why := a.reasonToRest(estimate); why != "" {
 		a.endStage(fmt.Sprintf("the network is corrected on %d splines, and %s", len(a.Trainer.Model.Correction[0].Coefficients), why))

@@ -32,13 +32,15 @@ func (s *Solver) fromFormat1(old state.Snapshot) (state.Snapshot, error) {
 
 	// There was a line for each finished stage. The options may since have gained steps.
 	if float64(floats.Count(func(code float64) bool { return code == '\n' }, old["stops"])) > stage[0] {
-		now["finished"], now["planned_steps"][int(stage[0])] = []float64{1}, inStage[0]
+		now["finished"] = []float64{1}
+		now["planned_steps"][int(stage[0])] = inStage[0]
 	}
 	// The ends of a thin box now have points of their own, so all are drawn again.
 	for name, values := range fresh {
 		if strings.HasPrefix(name, "points.") && len(old[name]) != len(values) && strings.Contains(name, ".column") {
 			perDraw := float64(s.Trainer.Needs.StepsPerDraw)
-			now[name], now["steps_in_stage"] = values, []float64{perDraw * math.Floor(inStage[0]/perDraw)}
+			now[name] = values
+			now["steps_in_stage"] = []float64{perDraw * math.Floor(inStage[0]/perDraw)}
 		}
 	}
 	if frequencies := len(fresh["frequencies"]); frequencies > 0 && len(old["weights"]) > frequencies {

@@ -34,20 +34,24 @@ func (s *Solver) Judge(measured *evaluate.Errors) (v Verdict, err error) {
 	}
 	if windows := s.march.furthest(); windows != nil {
 		accounts := windows.accounts()
-		if v.Estimate, err = s.march.evaluated(windows).Estimate(); err != nil {
+		v.Estimate, err = s.march.evaluated(windows).Estimate()
+		if err != nil {
 			return v, err
 		}
 		v.Residuals = accounts.Residuals()
 		v.Windows = &Windows{len(windows), windows.reach(0), accounts.TrustedUntil()}
 	} else {
-		if v.Estimate, err = s.estimate(); err != nil {
+		v.Estimate, err = s.estimate()
+		if err != nil {
 			return v, err
 		}
-		if v.Residuals, err = s.estimator.Residuals(s.solution()); err != nil {
+		v.Residuals, err = s.estimator.Residuals(s.solution())
+		if err != nil {
 			return v, err
 		}
 	}
-	if v.Quantities, err = evaluate.Quantities(s.Evaluator, s.Solution(), v.Estimate); err != nil {
+	v.Quantities, err = evaluate.Quantities(s.Evaluator, s.Solution(), v.Estimate)
+	if err != nil {
 		return v, err
 	}
 	if reach := s.Solution()[len(s.Solution())-1].End; reach < s.march.last() {

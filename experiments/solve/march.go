@@ -24,7 +24,7 @@ type march struct {
 	complete   windows   // the best pass that has ended
 	parameters []float64 // which the windows of this pass hold
 	refits     int       // passes that were begun for other parameters
-	demand     float64   // by which this pass lowers the errors of its guesses, or 0
+	reduction  float64   // by which this pass lowers the errors of its guesses, or 0
 	failures   int       // in a row
 	worked     int       // on the pieces before the present one
 	log        []string
@@ -64,7 +64,8 @@ func (m *march) marches() bool {
 }
 
 func (m *march) start() error {
-	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
+	m.granted.effort = m.whole.Effort
+	m.granted.tolerance = m.whole.Tolerance
 	m.parameters = m.whole.Problem.PlainFrame().Guess
 	if from := m.whole.Start; from != nil && from.InWindows() {
 		m.parameters = m.whole.Problem.FrameOf(from[0].Tensors).Guess
@@ -110,8 +111,8 @@ func (m *march) open(length float64) error {
 	}
 	// The errors of all windows add up, and some grow.
 	tolerance := m.whole.Tolerance * (end - start) / (m.last() - m.first())
-	if old := m.counterpart(); old != nil && m.demand > 0 {
-		tolerance = min(tolerance, old.Largest()/m.demand)
+	if old := m.counterpart(); old != nil && m.reduction > 0 {
+		tolerance = min(tolerance, old.Largest()/m.reduction)
 	}
 	effort := m.effortLeft() * (end - start) / left
 	if m.complete == nil && end < m.last() { // later windows may be harder, and a second pass may be needed
@@ -137,12 +138,14 @@ func (m *march) assign() (err error) {
 	task.Tolerance, task.Effort = m.present.tolerance, m.present.effort
 	task.Weights = slices.DeleteFunc(slices.Clone(task.Weights), func(w input.Entry[input.Text]) bool { return w.Key.Value == "observations" })
 	var handover *pde.Handover
-	if task.past, err = m.solved.accounts().Past(m.whole.Problem); err != nil {
+	task.past, err = m.solved.accounts().Past(m.whole.Problem)
+	if err != nil {
 		return err
 	}
 	if len(m.solved) > 0 {
 		before := m.solved[len(m.solved)-1]
-		if handover, err = m.Evaluator.Handover(before.Piece); err != nil {
+		handover, err = m.Evaluator.Handover(before.Piece)
+		if err != nil {
 			return err
 		}
 		if m.failures == 0 { // or else that may have misled it
@@ -155,7 +158,8 @@ func (m *march) assign() (err error) {
 	if task.guess != nil {
 		task.Network = task.guess.Network(task.Network)
 	}
-	if task.Problem, err = m.whole.Problem.Window(m.reach(), m.present.end, m.parameters, handover); err != nil {
+	task.Problem, err = m.whole.Problem.Window(m.reach(), m.present.end, m.parameters, handover)
+	if err != nil {
 		return err
 	}
 	return m.take(task)
@@ -275,7 +279,7 @@ func (m *march) Persist(s state.Store) {
 	m.guesses.Persist(s.In("guesses"))
 	m.complete.Persist(s.In("complete"))
 	s.Fixed("parameters", m.parameters)
-	s.Float("demand", &m.demand)
+	s.Float("demand", &m.reduction)
 	s.Int("failures", &m.failures)
 	s.Int("refits", &m.refits)
 	s.Int("worked", &m.worked)

@@ -13,7 +13,8 @@ func (s *Solver) migrate(saved state.Snapshot) (_ state.Snapshot, err error) {
 		return saved, nil
 	}
 	if isFormat1(saved) {
-		if saved, err = s.fromFormat1(saved); err != nil {
+		saved, err = s.fromFormat1(saved)
+		if err != nil {
 			return nil, err
 		}
 	}

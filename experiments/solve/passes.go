@@ -30,7 +30,9 @@ func (m *march) refit() (bool, error) {
 	if m.counterpart() != nil {
 		m.solved = append(m.solved, m.guesses[len(m.solved):]...)
 	}
-	m.guesses, m.solved, m.demand = m.solved, nil, min(m.demand, 1)
+	m.guesses = m.solved
+	m.solved = nil
+	m.reduction = min(m.reduction, 1)
 	m.refits++
 	return true, nil
 }
@@ -38,7 +40,8 @@ func (m *march) refit() (bool, error) {
 // endPass keeps the better of two passes, and starts another if the last has helped and there is effort for it.
 func (m *march) endPass() error {
 	const helped = 0.5
-	reached, before := m.solved.accounts().Largest(), math.Inf(1)
+	reached := m.solved.accounts().Largest()
+	before := math.Inf(1)
 	m.log = append(m.log, fmt.Sprintf("%d windows of time reached an estimate of %.1e at step %d", len(m.solved), reached, m.Trainer.Steps))
 	if m.complete != nil {
 		before = m.complete.accounts().Largest()
@@ -63,7 +66,8 @@ func (m *march) repeat() error {
 	case m.effortLeft() < leastShare*m.whole.Effort:
 		return m.end("too little effort is left for another pass")
 	}
-	m.guesses, m.demand = m.complete, margin*min(reached, 1e6)/m.whole.Tolerance
+	m.guesses = m.complete
+	m.reduction = margin * min(reached, 1e6) / m.whole.Tolerance
 	return m.open(m.last() - m.first())
 }
 
@@ -92,7 +96,8 @@ func (m *march) furthest() windows {
 // reopen goes on with a run that has ended, if it has more effort or a smaller tolerance than before.
 func (m *march) reopen() error {
 	more := m.whole.Effort > m.granted.effort || m.whole.Tolerance < m.granted.tolerance
-	m.granted.effort, m.granted.tolerance = m.whole.Effort, m.whole.Tolerance
+	m.granted.effort = m.whole.Effort
+	m.granted.tolerance = m.whole.Tolerance
 	switch {
 	case !m.present.inWindow && m.furthest() == nil:
 		err := m.plan.reopen()

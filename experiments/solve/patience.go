@@ -19,7 +19,8 @@ func (a *automatic) outOfPatience() bool {
 // ease returns the factor on the length of the next window of time, from how soon this one was found and how well it was solved.
 func (a *automatic) ease() float64 {
 	const good = evaluate.Unreliable / 20 // for a window that its effort did not bring to the tolerance
-	patience, unsolved := float64(a.foundAt)/float64(a.task.patience), a.last.value > a.task.Tolerance
+	patience := float64(a.foundAt) / float64(a.task.patience)
+	unsolved := a.last.value > a.task.Tolerance
 	switch {
 	case unsolved && a.task.Effort <= leastEffort && a.last.value < rough/3: // more windows could not be paid for
 		return 1.4

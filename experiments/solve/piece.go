@@ -78,7 +78,8 @@ func newPiece(task assignment, machine *machine.Machine, backend graph.Backend) 
 		copy(scaling.Gain, task.gains)
 		scaling.Follow(scaling.Frame)
 	}
-	if p.Trainer, err = train.New(task.Problem, scaling, task.Options.Options, p.plan.horizon(), p.env); err != nil {
+	p.Trainer, err = train.New(task.Problem, scaling, task.Options.Options, p.plan.horizon(), p.env)
+	if err != nil {
 		return nil, err
 	}
 	if task.guess != nil {
@@ -87,7 +88,7 @@ func newPiece(task assignment, machine *machine.Machine, backend graph.Backend) 
 		}
 	}
 	if task.past != nil {
-		p.Trainer.Hold(task.Problem.PlainFrame().Guess)
+		p.Trainer.FixParameters(task.Problem.PlainFrame().Guess)
 	}
 	return p, p.plan.start()
 }

@@ -57,7 +57,8 @@ func (a *automatic) review(rootLoss float64) (*evaluate.Estimate, error) {
 func (a *automatic) note(estimate *evaluate.Estimate) {
 	const besideNoise = 0.1 // what is worth reducing, beside the error that the observations leave
 	largest := estimate.Largest()
-	a.last, a.goal = mark{largest, a.work}, max(a.task.Tolerance, besideNoise*estimate.Open)
+	a.last = mark{largest, a.work}
+	a.goal = max(a.task.Tolerance, besideNoise*estimate.Open)
 	if estimate.Reducible < a.halved.value/2 {
 		a.halved = mark{estimate.Reducible, a.work}
 	}

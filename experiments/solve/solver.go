@@ -53,13 +53,15 @@ func New(task Task, machine *machine.Machine, backend graph.Backend, saved state
 	if task.Start != nil && task.Start.InWindows() && !(s.march.marches()) {
 		return nil, task.From.Errorf("cannot start from %s: it is in windows of time, which only an automatic run of an initial-value problem can take", task.From.Value)
 	}
-	if s.Monitor, err = evaluate.NewMonitor(task.Problem, task.Measures, task.Reference, backend); err != nil {
+	s.Monitor, err = evaluate.NewMonitor(task.Problem, task.Measures, task.Reference, backend)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.march.start(); err != nil || saved == nil {
 		return s, err
 	}
-	if saved, err = s.migrate(saved); err != nil {
+	saved, err = s.migrate(saved)
+	if err != nil {
 		return nil, err
 	}
 	if err := state.Restore(s, saved); err != nil {
@@ -78,7 +80,8 @@ func (s *Solver) take(task assignment) error {
 	if s.piece != nil {
 		next.Trainer.CountOn(s.Trainer)
 	}
-	s.piece, s.gains = next, slices.Clone(next.Trainer.Model.Gain)
+	s.piece = next
+	s.gains = slices.Clone(next.Trainer.Model.Gain)
 	return nil
 }
 

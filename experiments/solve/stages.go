@@ -21,7 +21,9 @@ func FirstNetwork(dim, unknowns int) network.Options {
 		o.Activation = "silu"
 	}
 	if dim > 20 { // a neuron for each dimension would cost too much
-		o.Activation, o.Width, o.InitialScale = "squares-silu", max(16, 4*unknowns), 1
+		o.Activation = "squares-silu"
+		o.Width = max(16, 4*unknowns)
+		o.InitialScale = 1
 	}
 	return o
 }
@@ -49,7 +51,9 @@ func (a *automatic) stage() optim.Options {
 	}
 	if m.Graph.Size <= mostForBroyden {
 		broyden := optim.Default("broyden").(*optim.Broyden)
-		broyden.Steps, broyden.Points, broyden.Redraw = endless, a.points(), 40
+		broyden.Steps = endless
+		broyden.Points = a.points()
+		broyden.Redraw = 40
 		return broyden
 	}
 	// With fewer residuals than weights, a step's cost is linear in the weights.
@@ -61,14 +65,18 @@ func (a *automatic) stage() optim.Options {
 		}
 	}
 	lbfgs := optim.Default("lbfgs").(*optim.LBFGS)
-	lbfgs.Steps, lbfgs.Points, lbfgs.Redraw, lbfgs.Memory = endless, a.points(), 100, 20
+	lbfgs.Steps = endless
+	lbfgs.Points = a.points()
+	lbfgs.Redraw = 100
+	lbfgs.Memory = 20
 	return lbfgs
 }
 
 // points returns the interior points of a second-order stage: about one residual for each weight.
 func (a *automatic) points() int {
 	const round = 128
-	m, usual := a.Trainer.Model, a.task.Sampler.Common().Points
+	m := a.Trainer.Model
+	usual := a.task.Sampler.Common().Points
 	points := max(m.Graph.Size/len(m.Interior().Terms)/round*round+round, usual*3/4)
 	return min(a.surplus*points, max(mostPoints, usual))
 }

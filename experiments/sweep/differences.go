@@ -17,7 +17,8 @@ func differences(cells []Job, named []string) [][]string {
 			named = append(named, section)
 		}
 	}
-	settings, count := make([][]string, len(cells)), map[string]int{}
+	settings := make([][]string, len(cells))
+	count := map[string]int{}
 	for i, cell := range cells {
 		for _, e := range cell.Config.Settings() {
 			if !config.Within(e.Key.Value, named...) {

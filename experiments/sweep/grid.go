@@ -25,8 +25,10 @@ func FromConfig(c *config.Config) (*Plan, error) {
 	for _, sets := range points {
 		cell := Job{Job: rundir.Job{Table: c.Name, Row: c.Sampler.Name(), Column: c.Name}, Config: c}
 		if len(sets) > 0 {
-			cell.Row, cell.Dir = strings.Join(sets, ", "), folderOf(strings.Join(sets, ","))
-			if cell.Config, err = c.With(sets...); err != nil {
+			cell.Row = strings.Join(sets, ", ")
+			cell.Dir = folderOf(strings.Join(sets, ","))
+			cell.Config, err = c.With(sets...)
+			if err != nil {
 				return nil, cell.explain(err)
 			}
 		}

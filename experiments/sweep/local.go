@@ -40,7 +40,10 @@ type Event struct {
 
 // after returns an event with the counts that follow from those of the one before.
 func (e Event) after(last Event) Event {
-	last.Job, last.Ended, last.Status, last.Failure = e.Job, e.Ended, e.Status, e.Failure
+	last.Job = e.Job
+	last.Ended = e.Ended
+	last.Status = e.Status
+	last.Failure = e.Failure
 	if !e.Ended {
 		last.Queued--
 		last.Running++
@@ -78,7 +81,8 @@ func (p *Plan) Run(ctx context.Context, dir string, o Options) (failures []Failu
 	if o.Jobs < 0 || o.Threads < 0 {
 		return nil, input.Errorf("", "the numbers of jobs and threads cannot be negative")
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	lock, pending, err := p.begin(dir)

@@ -162,10 +162,12 @@ func (j Job) status(dir string) rundir.Status {
 
 // begin locks the study directory and writes the manifest.
 func (p *Plan) begin(dir string) (lock io.Closer, pending []Job, err error) {
-	if lock, err = rundir.LockStudy(dir); err != nil {
+	lock, err = rundir.LockStudy(dir)
+	if err != nil {
 		return nil, nil, err
 	}
-	if pending, err = p.Pending(dir); err == nil {
+	pending, err = p.Pending(dir)
+	if err == nil {
 		manifest := rundir.Manifest{Name: p.Name, Preface: p.Preface, Notes: p.Notes, Report: p.Report}
 		for _, job := range p.Jobs {
 			manifest.Jobs = append(manifest.Jobs, job.Job)

@@ -85,7 +85,9 @@ func FromStudy(file config.File, seeds int, quick bool, sets ...string) (*Plan, 
 	}
 	p := &Plan{Name: s.Name, Report: s.Report, Notes: map[string][]string{}}
 	if quick {
-		p.Name, p.Preface, s.Seeds = s.Name+"-quick", "This is a quick study. "+s.QuickNote, s.QuickSeeds
+		p.Name = s.Name + "-quick"
+		p.Preface = "This is a quick study. " + s.QuickNote
+		s.Seeds = s.QuickSeeds
 	}
 	count := cmp.Or(seeds, s.Seeds)
 	if count < 0 {
@@ -100,7 +102,8 @@ func FromStudy(file config.File, seeds int, quick bool, sets ...string) (*Plan, 
 		if len(t.Rows)*len(t.Problems) > MaxJobs/count-len(p.cells) {
 			return nil, tooLarge("--seeds")
 		}
-		t.Title.Value, t.Folder = title, tableFolders.claim(cmp.Or(t.Folder, title))
+		t.Title.Value = title
+		t.Folder = tableFolders.claim(cmp.Or(t.Folder, title))
 		cells, err := s.cells(t, quick, sets)
 		if err != nil {
 			return nil, err
@@ -156,7 +159,8 @@ func (s study) cells(t studyTable, quick bool, sets []string) ([]Job, error) {
 			own, _ := row.Problems.Get(problem.Key.Value)
 			changes := flatten(quick, t.Overrides, problem.Value.Overrides, row.Overrides, own)
 			var err error
-			if cell.Config, err = s.file.Load(cmp.Or(problem.Value.Config, problem.Key), changes, sets...); err != nil {
+			cell.Config, err = s.file.Load(cmp.Or(problem.Value.Config, problem.Key), changes, sets...)
+			if err != nil {
 				return nil, cell.explain(err)
 			}
 			cells = append(cells, cell)

@@ -59,10 +59,12 @@ func (p *Plan) Submit(ctx context.Context, dir string, o SlurmOptions) (failures
 		return nil, input.Errorf("", "the numbers of jobs and CPUs cannot be negative")
 	}
 	o.CPUs = cmp.Or(o.CPUs, 1)
-	if o.Executable, err = filepath.Abs(o.Executable); err != nil {
+	o.Executable, err = filepath.Abs(o.Executable)
+	if err != nil {
 		return nil, err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	s, err := p.submit(ctx, dir, o)

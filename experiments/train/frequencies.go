@@ -25,7 +25,8 @@ func (t *Trainer) MatchFrequencies(first int) {
 // initial conditions. A residual that is small, or that lies in a small part of the domain, does not count.
 func (t *Trainer) wavenumbers() []float64 {
 	const points, step, leastSize, leastFill = 1024, 1e-4, 0.1, 0.1
-	d, executor := t.Model.Domain, t.Executor(graph.Float64)
+	d := t.Model.Domain
+	executor := t.Executor(graph.Float64)
 	wavenumbers := make([]float64, d.Dim())
 	for _, b := range t.loss.blocks {
 		if b.Kind != pde.Interior && b.Kind != pde.Initial {

@@ -47,7 +47,8 @@ type block struct {
 func (b *block) resize(n int) {
 	b.points = b.Points(n)
 	n = len(b.points[0])
-	b.residuals, b.weights = graph.Columns(len(b.Terms), n), slices.Repeat([]float64{1 / float64(n)}, n)
+	b.residuals = graph.Columns(len(b.Terms), n)
+	b.weights = slices.Repeat([]float64{1 / float64(n)}, n)
 	b.in = append(slices.Clone(b.points), b.weights)
 	for t := range b.factors {
 		b.in = append(b.in, b.factors[t:t+1])
@@ -67,10 +68,12 @@ func (l *loss) compile(model *pde.Model, seed uint64) (err error) {
 		if b.Kind == pde.Interior {
 			l.interior = b
 		}
-		if b.descent, err = model.Loss(own); err != nil {
+		b.descent, err = model.Loss(own)
+		if err != nil {
 			return err
 		}
-		if b.values, err = model.Residuals(own); err != nil {
+		b.values, err = model.Residuals(own)
+		if err != nil {
 			return err
 		}
 	}
@@ -162,7 +165,8 @@ func (l *loss) Pullback(weights, v, result []float64) {
 		for t := range b.Terms {
 			seeds := b.seeds(t)
 			floats.Mul(seeds, v[:len(seeds)])
-			batch.In, v = append(batch.In, seeds), v[len(seeds):]
+			batch.In = append(batch.In, seeds)
+			v = v[len(seeds):]
 		}
 		return batch
 	})

@@ -104,7 +104,8 @@ func (t *Trainer) drawByResidual(b *block) {
 	}
 	t.fade(b.Block, candidates, chances)
 	floats.AddConst(cmp.Or(stat.Mean(chances, nil), 1), chances)
-	picks, total := numeric.Resample(chances, n, 0.5), floats.Sum(chances)
+	picks := numeric.Resample(chances, n, 0.5)
+	total := floats.Sum(chances)
 	for c, column := range graph.Pick(candidates, picks) {
 		copy(b.points[c], column)
 	}

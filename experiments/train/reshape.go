@@ -51,8 +51,8 @@ func (t *Trainer) Recentre(parameter int, unit float64) {
 	t.follow(t.Model.Frame)
 }
 
-// Hold fixes the parameters at some values.
-func (t *Trainer) Hold(values []float64) {
+// FixParameters holds them at some values.
+func (t *Trainer) FixParameters(values []float64) {
 	for i, value := range values {
 		t.Model.Recentre(t.Weights, i, 0)
 		t.Model.Guess[i] = value

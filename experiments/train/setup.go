@@ -87,7 +87,7 @@ func (t *Trainer) startSampler(horizon Horizon) (err error) {
 		Sources: t.sources,
 	}
 	// The loss keeps a step's points, and a flow several copies; the boundary's grow in proportion.
-	if err := view.Hold(4 + float64(len(t.Model.Blocks)*o.BoundaryPoints)/float64(o.Sampler.Common().Points)); err != nil {
+	if err := view.CheckMemory(4 + float64(len(t.Model.Blocks)*o.BoundaryPoints)/float64(o.Sampler.Common().Points)); err != nil {
 		return err
 	}
 	t.Sampler, err = o.Sampler.New(view)

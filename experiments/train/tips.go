@@ -12,13 +12,16 @@ import (
 // guess its height. Each moved point weighs less by as much as its squared source has grown.
 func (t *Trainer) reachTips() {
 	const manyDimensions, oneIn, towering = 20, 16, 1e6
-	d, interior, peaks := t.Model.Domain, t.loss.interior, t.Scaling.Peaks
+	d := t.Model.Domain
+	interior := t.loss.interior
+	peaks := t.Scaling.Peaks
 	n := len(interior.weights) / oneIn
 	if !t.horizon.Aided || d.Space() <= manyDimensions || !d.IsBox() || len(peaks) == 0 || n < 2 {
 		return
 	}
 	// The first points, then where they would move to. The last reaches its tip.
-	x, squares := graph.Columns(d.Dim(), 2*n), make([]float64, 2*n)
+	x := graph.Columns(d.Dim(), 2*n)
+	squares := make([]float64, 2*n)
 	for c, column := range interior.points {
 		for i, from := range column[:n] {
 			x[c][i] = from

@@ -50,7 +50,8 @@ type Trainer struct {
 func (t *Trainer) Begin(stage optim.Options) error {
 	t.Stage, t.InStage = stage, 0
 	t.Needs = stage.Needs(t.Size(stage))
-	t.optimizer, t.optimized = stage.New(t.env.Machine, t.Model.Graph), t.Model.Graph
+	t.optimizer = stage.New(t.env.Machine, t.Model.Graph)
+	t.optimized = t.Model.Graph
 	t.choosePrecision()
 	for _, b := range t.loss.blocks {
 		b.resize(t.pointsOf(b, stage))
@@ -73,7 +74,8 @@ func (t *Trainer) choosePrecision() {
 // squares and derivatives, and enough digits beside the offsets.
 func (t *Trainer) fitsFloat32() bool {
 	const decades, offsetRatio = 12, 1e3
-	d, sizes := t.Model.Domain, slices.Concat(slices.Concat(t.Scaling.Size...), t.Scaling.Amplitude)
+	d := t.Model.Domain
+	sizes := slices.Concat(slices.Concat(t.Scaling.Size...), t.Scaling.Amplitude)
 	for c := range d.Min {
 		side := d.Width(c)
 		if math.Abs(d.Min[c]) > offsetRatio*side {

@@ -67,7 +67,8 @@ func NewSolver(a *Sparse) *Solver {
 func (s *Solver) assemble(patches []Patch) {
 	const depth = 64
 	width := s.width()
-	rows, gram := dense.New(depth, width), dense.New(width, width)
+	rows := dense.New(depth, width)
+	gram := dense.New(width, width)
 	product := dense.Product(s.machine.Double, gram, rows, rows, dense.Transposed|dense.Accumulate)
 	rising, columns := make([]int, width), make([]int, width) // the order of a patch's columns, and those in that order
 	for k := range rising {
@@ -108,8 +109,10 @@ func (s *Solver) Invert(x []float64) []float64 {
 // Solve returns the x that minimises |A·x + b|, and A·x + b. It ends with a step below that share of x.
 func (s *Solver) Solve(b []float64, settled float64) (x, left []float64) {
 	const mostSteps = 25
-	x, left = make([]float64, s.Columns), slices.Clone(b)
-	direction, previous := make([]float64, s.Columns), math.Inf(1)
+	x = make([]float64, s.Columns)
+	left = slices.Clone(b)
+	direction := make([]float64, s.Columns)
+	previous := math.Inf(1)
 	for taken := 1; taken <= mostSteps; taken++ {
 		s.Operations += 4 * slowness * s.Entries()
 		gradient := s.TransposeTimes(left)

@@ -38,7 +38,8 @@ func NewSparse(m *machine.Machine, rows, columns int, patches []Patch) *Sparse {
 		round := slices.IndexFunc(taken, func(used []bool) bool { return !touches(group, used) })
 		if round < 0 {
 			round = len(taken)
-			taken, a.rounds = append(taken, make([]bool, columns)), append(a.rounds, nil)
+			taken = append(taken, make([]bool, columns))
+			a.rounds = append(a.rounds, nil)
 		}
 		for _, p := range group {
 			for _, j := range p.Columns {

@@ -124,7 +124,8 @@ func (h *inverseHessian) learn(m move, direction []float64) {
 	copy(hy, direction)
 	h.descend(direction, m.gradient)
 	floats.Sub(hy, direction)
-	sy, yHy := floats.Dot(m.step, m.change), floats.Dot(m.change, hy)
+	sy := floats.Dot(m.step, m.change)
+	yHy := floats.Dot(m.change, hy)
 	tau, phi := selfScaling(m.sBs/sy, yHy/sy, len(direction))
 	floats.AddScaled(floats.ScaleTo(v, 1/sy, m.step), -1/yHy, hy)
 	copy(h.right.Row(first+2), m.step)
@@ -162,7 +163,8 @@ func selfScaling(b, h float64, n int) (tau, phi float64) {
 	theta := max((least-1)/a, min(1/least, (1-b)/b))
 	sigma, rho := 1+a*theta, min(1, 1/b)
 	root := math.Pow(sigma, 1/float64(1-n))
-	if tau = min(rho*root, sigma); theta > 0 {
+	tau = min(rho*root, sigma)
+	if theta > 0 {
 		tau = rho * min(root, 1/theta)
 	}
 	return tau, (1 - theta) / sigma

@@ -39,7 +39,8 @@ type moments struct {
 
 // newMoments prepares to turn the gradient in m into a step, in place.
 func newMoments(k *kernel.Kernels, m dense.Matrix) moments {
-	first, second := dense.New(m.Rows, m.Cols), dense.New(m.Rows, m.Cols)
+	first := dense.New(m.Rows, m.Cols)
+	second := dense.New(m.Rows, m.Cols)
 	return moments{first, second, k, []kernel.Call{k.Apply(kernel.Moments, m.Bytes(), m.Pointer(), m.Pointer(), first.Pointer(), second.Pointer())}}
 }
 

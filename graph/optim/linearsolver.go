@@ -28,7 +28,8 @@ func newLinearSolver(m *machine.Machine, size Size) linearSolver {
 
 // linearNeeds returns the memory of that solver, and the operations of one step.
 func linearNeeds(size Size) (bytes, operations int) {
-	side, depth := min(size.Weights, size.Residuals), max(size.Weights, size.Residuals)
+	side := min(size.Weights, size.Residuals)
+	depth := max(size.Weights, size.Residuals)
 	bytes = dense.NormalBytes(side) + 8*dense.Panel*size.Weights
 	if side < size.Weights {
 		bytes += 8 * side * depth

@@ -73,7 +73,8 @@ func (q *quasiNewton) search(weights []float64, f Objective) bool {
 		return false
 	}
 	// The loss cannot fall below zero, which bounds a useful first step.
-	step, line := min(q.firstStep, -2*q.loss/slope), optimize.MoreThuente{DecreaseFactor: decrease, CurvatureFactor: flatten}
+	step := min(q.firstStep, -2*q.loss/slope)
+	line := optimize.MoreThuente{DecreaseFactor: decrease, CurvatureFactor: flatten}
 	line.Init(q.loss, slope, step)
 	for range 30 {
 		loss := f.Gradient(floats.AddScaledTo(q.trial, weights, step, q.direction), q.next)

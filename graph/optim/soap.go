@@ -73,7 +73,9 @@ func (s *soap) Step(weights []float64, f Objective, _ bool) (float64, string) {
 
 func (s *soap) stepLayer(_, i int) {
 	l := s.layers[i]
-	gradient, weights, n := l.weight.Of(s.gradient), l.weight.Of(s.weights), l.weight.Width
+	gradient := l.weight.Of(s.gradient)
+	weights := l.weight.Of(s.weights)
+	n := l.weight.Width
 	for r := range l.weight.Rows {
 		copy(l.plain.Row(r), gradient[r*n:])
 	}
@@ -119,7 +121,8 @@ func newSoapLayer(k *kernel.Kernels, w *graph.Node, memory float64) *soapLayer {
 		plain: dense.New(w.Rows, w.Width), rotated: dense.New(w.Rows, w.Width),
 	}
 	l.moments = newMoments(k, l.rotated)
-	half, transposed := dense.New(w.Rows, w.Width), dense.New(w.Width, w.Rows)
+	half := dense.New(w.Rows, w.Width)
+	transposed := dense.New(w.Width, w.Rows)
 	l.observe = slices.Concat(
 		dense.Transpose(k, transposed, l.plain),
 		dense.Scale(k, l.left.covariance, memory), dense.Product(k, l.left.covariance, l.plain, transposed, dense.Accumulate),
@@ -156,7 +159,8 @@ type basis struct {
 
 func newBasis(k *kernel.Kernels, n int) *basis {
 	b := &basis{dense.New(n, n), dense.New(n, n), dense.New(n, n), dense.New(n, n), make([]float64, n), make([]int, n), nil, nil}
-	b.multiply, b.transpose = dense.Product(k, b.image, b.rows, b.covariance, dense.Plain), dense.Transpose(k, b.columns, b.rows)
+	b.multiply = dense.Product(k, b.image, b.rows, b.covariance, dense.Plain)
+	b.transpose = dense.Transpose(k, b.columns, b.rows)
 	return b
 }
 

@@ -26,7 +26,8 @@ func (s *schedule) allocate() {
 	}
 	release := func(step int, r ref) {
 		if r.lastRead == step && !r.pinned {
-			r.lastRead, free[r.rows] = -1, append(free[r.rows], r.at)
+			r.lastRead = -1
+			free[r.rows] = append(free[r.rows], r.at)
 		}
 	}
 	for _, r := range s.inputs {
@@ -64,7 +65,8 @@ type place struct{ start, stride int }
 func (p place) row(i int) int { return p.start + i*p.stride }
 
 func newLayout(weights []*graph.Node, elementSize int) *layout {
-	l, line := &layout{places: map[*graph.Node]place{}}, kernel.Line/elementSize
+	l := &layout{places: map[*graph.Node]place{}}
+	line := kernel.Line / elementSize
 	for _, w := range weights {
 		stride := kernel.RoundUp(w.Width, line)
 		if stride%(8*line) == 0 { // a column would fall in too few cache sets

@@ -60,7 +60,8 @@ func newSchedule(p *graph.Program, weights []*graph.Node, lanes int) *schedule {
 		constants: map[ref]float64{}, sums: map[*graph.Node]*sum{}, levels: map[*graph.Node]int{},
 		peers: map[peerKey][]*graph.Node{}, values: map[*graph.Node]ref{},
 	}
-	roots, outers := slices.Clone(p.Outputs), map[*graph.Node][]*graph.Node{}
+	roots := slices.Clone(p.Outputs)
+	outers := map[*graph.Node][]*graph.Node{}
 	for i, w := range weights {
 		outers[w] = addends(p.Gradients[i])
 		for _, o := range outers[w] {
@@ -125,7 +126,8 @@ func (s *schedule) level(n *graph.Node) int {
 		level = s.deepest(n.Args)
 	default:
 		s.sums[n] = s.fuser.flatten(n)
-		if level = s.deepest(s.sums[n].operands()); len(s.sums[n].products) > 0 {
+		level = s.deepest(s.sums[n].operands())
+		if len(s.sums[n].products) > 0 {
 			level++
 			key := keyOf(s.sums[n].products[0], level)
 			s.peers[key] = append(s.peers[key], n)

@@ -42,7 +42,8 @@ var functions = map[graph.Op]kernel.Function{
 const functionCost, termCost, callCost = 25, 4, 30
 
 func (s *schedule) add(cost int, st step) {
-	if s.steps = append(s.steps, st); !st.writes[0].uniform {
+	s.steps = append(s.steps, st)
+	if !st.writes[0].uniform {
 		s.cost += cost + callCost
 	}
 }
@@ -70,7 +71,8 @@ func bindLookup[T kernel.Float](m *memory, n *graph.Node, result ref, operands [
 	table, orders := n.Table()
 	points := m.row / m.Size
 	row := func(r ref) []T { return unsafe.Slice((*T)(m.at(r)), points) }
-	x, values := graph.Columns(len(operands), points), make([]float64, points)
+	x := graph.Columns(len(operands), points)
+	values := make([]float64, points)
 	return []kernel.Call{kernel.Plain(func() {
 		for i, operand := range operands {
 			convert(x[i], row(operand))
@@ -88,7 +90,8 @@ func (s *schedule) polynomial(result ref, of *sum, accumulate bool) {
 		coefficients, factors = []float64{1}, [][]ref{{result}}
 	}
 	for _, t := range of.terms {
-		coefficients, factors = append(coefficients, t.coefficient), append(factors, s.all(t.factors))
+		coefficients = append(coefficients, t.coefficient)
+		factors = append(factors, s.all(t.factors))
 	}
 	if len(factors) == 0 { // constants alone, as in (1 + c) - c
 		zero := newRef(result.width)
@@ -118,7 +121,8 @@ func (s *schedule) product(results, operands []ref, n *graph.Node, accumulate bo
 			p.ARow, p.AStep = p.AStep, p.ARow
 		}
 		for i := range results {
-			p.B, p.C = append(p.B, m.Columns(m.at(operands[i]), m.row)...), append(p.C, m.Columns(m.at(results[i]), m.row)...)
+			p.B = append(p.B, m.Columns(m.at(operands[i]), m.row)...)
+			p.C = append(p.C, m.Columns(m.at(results[i]), m.row)...)
 		}
 		return m.Multiply(p)
 	}})
@@ -138,12 +142,14 @@ func (s *schedule) gradient(weight *graph.Node, outers []*graph.Node, lanes int)
 	padded := kernel.RoundUp(weight.Width, lanes)
 	for batch := range slices.Chunk(rights, max(1, transposedRows/padded)) {
 		o := outerProduct{weight: weight, padded: padded, rights: s.all(batch), scratch: newRef(len(batch) * padded)}
-		reads, cost := append(slices.Clone(o.rights), o.scratch), 0
+		reads := append(slices.Clone(o.rights), o.scratch)
+		cost := 0
 		for _, n := range outers {
 			if right := slices.Index(batch, n.Args[1]); right >= 0 {
 				left := s.value(n.Args[0])
 				o.include(n.Offset, left, right)
-				reads, cost = append(reads, left), cost+(left.width+termCost)*padded
+				reads = append(reads, left)
+				cost = cost + (left.width+termCost)*padded
 			}
 		}
 		s.add(cost, step{reads, []ref{o.scratch}, false, o.bind})
@@ -170,14 +176,18 @@ type band struct {
 func (o *outerProduct) include(first int, left ref, right int) {
 	i := slices.IndexFunc(o.bands, func(b band) bool { return b.first == first && b.lefts[0].width == left.width })
 	if i < 0 {
-		i, o.bands = len(o.bands), append(o.bands, band{first: first})
+		i = len(o.bands)
+		o.bands = append(o.bands, band{first: first})
 	}
 	b := &o.bands[i]
-	b.lefts, b.rights = append(b.lefts, left), append(b.rights, right)
+	b.lefts = append(b.lefts, left)
+	b.rights = append(b.rights, right)
 }
 
 func (o *outerProduct) bind(m *memory) (calls []kernel.Call) {
-	place, points, across := m.places[o.weight], m.row/m.Size, o.padded*m.Size
+	place := m.places[o.weight]
+	points := m.row / m.Size
+	across := o.padded * m.Size
 	for i, right := range o.rights {
 		calls = append(calls, m.Transpose(unsafe.Add(m.at(o.scratch), i*points*across), across, m.at(right), m.row, right.width, m.row)...)
 	}

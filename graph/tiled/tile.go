@@ -21,7 +21,8 @@ func pointer[T kernel.Float](x []T) unsafe.Pointer { return unsafe.Pointer(unsaf
 
 func (e *executor[T]) newTile(p *plan[T], thread int) *tile[T] {
 	const overrun = 16 // rows that a transposition may read past the last buffer
-	arena, t := kernel.Aligned[T]((p.rows+overrun)*p.points), &tile[T]{}
+	arena := kernel.Aligned[T]((p.rows + overrun) * p.points)
+	t := &tile[T]{}
 	m := &memory{e.kernels, e.layout, p.points * e.kernels.Size, pointer(arena), pointer(e.weights), pointer(e.sums[thread]), p.perPoint}
 	if p.perPoint {
 		t.gradients = kernel.Aligned[T](p.points * e.size)

@@ -109,7 +109,9 @@ func (e *executor[T]) plan(key planKey) *plan[T] {
 
 // Run implements graph.Executor.
 func (e *executor[T]) Run(weights, gradient []float64, batches ...graph.Batch) {
-	e.flat, e.gradient, e.batches = weights, gradient, append(e.batches[:0], batches...)
+	e.flat = weights
+	e.gradient = gradient
+	e.batches = append(e.batches[:0], batches...)
 	e.chunks, e.filled, e.runs = e.chunks[:0], 0, e.runs+1
 	for i, b := range batches {
 		e.divide(i, b)
@@ -131,7 +133,8 @@ func (e *executor[T]) divide(index int, b graph.Batch) {
 	const leastWork, workPerLine, maxChunks, slotBudget = 40_000, 500, 64, 16 << 20
 	p := e.plan(planKey{b.Program, b.Jacobian != nil})
 	tiles, bytes := (b.Points+p.points-1)/p.points, e.size*e.kernels.Size
-	count, summed := b.Points*e.kernels.Size/kernel.Line*p.cost/leastWork, p.trained && e.gradient != nil
+	count := b.Points * e.kernels.Size / kernel.Line * p.cost / leastWork
+	summed := p.trained && e.gradient != nil
 	if summed {
 		count = min(count*leastWork/(leastWork+workPerLine*bytes/kernel.Line), max(8, slotBudget/bytes))
 	}

@@ -131,7 +131,8 @@ func (d *Domain) trim(p piece) []piece {
 	}
 	c, isCurve := p.patch.(curve)
 	if !isCurve {
-		if p.share = d.share(p, patchTrials); p.share == 0 {
+		p.share = d.share(p, patchTrials)
+		if p.share == 0 {
 			return nil
 		}
 		return []piece{p}
@@ -139,7 +140,8 @@ func (d *Domain) trim(p piece) []piece {
 	var kept []piece
 	cuts := d.cuts(c, p.part)
 	for i, t := range cuts[1:] {
-		if p.patch = c.between(cuts[i], t); t-cuts[i] > sliver && d.share(p, 1) == 1 {
+		p.patch = c.between(cuts[i], t)
+		if t-cuts[i] > sliver && d.share(p, 1) == 1 {
 			kept = append(kept, p)
 		}
 	}
@@ -167,13 +169,15 @@ func (d *Domain) cuts(c curve, own *part) []float64 {
 
 // share returns how many of n points on p bound the domain, as a fraction.
 func (d *Domain) share(p piece, n int) float64 {
-	x, normal := columns(d.Space(), n), columns(d.Space(), n)
+	x := columns(d.Space(), n)
+	normal := columns(d.Space(), n)
 	if n > 1 {
 		NewSequence(Sobol, d.Space(), 0).Next(x)
 	}
 	count, scratch := 0, make([]float64, 2*d.Space())
 	for i := range n {
-		if p.place(0.5, x, normal, i); d.bounds(&p, x, normal, i, scratch) {
+		p.place(0.5, x, normal, i)
+		if d.bounds(&p, x, normal, i, scratch) {
 			count++
 		}
 	}
@@ -183,7 +187,8 @@ func (d *Domain) share(p piece, n int) float64 {
 // bounds tells whether point i of p has the domain behind it, none ahead, and
 // belongs to no rival. scratch holds two points.
 func (d *Domain) bounds(p *piece, x, normal [][]float64, i int, scratch []float64) bool {
-	back, ahead := scratch[:d.Space()], scratch[d.Space():]
+	back := scratch[:d.Space()]
+	ahead := scratch[d.Space():]
 	steepest := 0.0
 	for k := range back {
 		steepest = max(steepest, math.Abs(normal[k][i])/d.frame.width(k))

@@ -60,7 +60,8 @@ func (d *Domain) PartEnds(keys []input.Text) (ends [][]float64) {
 // opening returns the share of a small circle about a point that lies in the domain.
 func (d *Domain) opening(point []float64) float64 {
 	const directions = 72
-	radius, inside := 1e-4*min(d.Width(0), d.Width(1)), 0.0
+	radius := 1e-4 * min(d.Width(0), d.Width(1))
+	inside := 0.0
 	for k := range directions {
 		sin, cos := math.Sincos(2 * math.Pi * (float64(k) + 0.5) / directions)
 		if d.contains([]float64{point[0] + radius*cos, point[1] + radius*sin}, roundOff) {

@@ -36,12 +36,14 @@ func (b *box) gapNode(x []*graph.Node) (gap *graph.Node) {
 }
 
 func (g *polygon) gapNode(x []*graph.Node) *graph.Node {
-	zero, one := x[0].Graph().Const(0), x[0].Graph().Const(1)
+	zero := x[0].Graph().Const(0)
+	one := x[0].Graph().Const(1)
 	sign, nearest := one, one
 	for i, a := range g.corners {
 		b := g.corners[(i+1)%len(g.corners)]
 		edge := vec{X: (b.X - a.X) * g.scale.X, Y: (b.Y - a.Y) * g.scale.Y}
-		dx, dy := x[0].Shift(-a.X).Scale(g.scale.X), x[1].Shift(-a.Y).Scale(g.scale.Y)
+		dx := x[0].Shift(-a.X).Scale(g.scale.X)
+		dy := x[1].Shift(-a.Y).Scale(g.scale.Y)
 		along := dx.Scale(edge.X).Add(dy.Scale(edge.Y)).Scale(1 / (edge.X*edge.X + edge.Y*edge.Y)).Max(zero).Min(one)
 		nearest = nearest.Min(dx.Sub(along.Scale(edge.X)).Square().Add(dy.Sub(along.Scale(edge.Y)).Square()))
 		if edge.Y != 0 {

@@ -52,7 +52,8 @@ func (d *Domain) fixedSurface(key string) *Surface {
 
 // Anywhere returns the surface of one point of space, for what does not depend on space.
 func (d *Domain) Anywhere() *Surface {
-	s, x := &Surface{domain: d, fixed: slices.Repeat([]float64{math.NaN()}, d.Dim()), area: 1}, columns(d.Dim(), 1)
+	s := &Surface{domain: d, fixed: slices.Repeat([]float64{math.NaN()}, d.Dim()), area: 1}
+	x := columns(d.Dim(), 1)
 	d.Sample(NewSequence(Sobol, d.Dim(), 0), x)
 	gather(s.fixed[:d.Space()], x, 0)
 	return s
@@ -82,7 +83,8 @@ func (d *Domain) boundary(key string, keys []input.Text, pieces []piece) *Surfac
 	}
 	if slices.ContainsFunc(keys, func(key input.Text) bool { return findZone(d.zones, key.Value) >= 0 }) {
 		s.keep = func(x, _ [][]float64) []bool {
-			kept, point := make([]bool, len(x[0])), make([]float64, d.Space())
+			kept := make([]bool, len(x[0]))
+			point := make([]float64, d.Space())
 			for i := range kept {
 				kept[i] = d.firstZone(keys, gather(point, x, i)) == zone
 			}
@@ -102,8 +104,10 @@ func (s *Surface) measured() *Surface {
 	if s.keep == nil {
 		return s
 	}
-	d, seq := s.domain, NewSequence(Sobol, s.Dim(), 0)
-	x, normal := columns(d.Dim(), trials), columns(d.Space(), trials)
+	d := s.domain
+	seq := NewSequence(Sobol, s.Dim(), 0)
+	x := columns(d.Dim(), trials)
+	normal := columns(d.Space(), trials)
 	for n := 0; n < trials; {
 		n = s.draw(seq, x, normal, n)
 	}

@@ -83,7 +83,8 @@ func (r shapeReader) point(what string, texts []input.Text) (p []float64, err er
 	}
 	p = make([]float64, len(texts))
 	for k, text := range texts {
-		if p[k], err = r.finite(text); err != nil {
+		p[k], err = r.finite(text)
+		if err != nil {
 			return nil, err
 		}
 	}

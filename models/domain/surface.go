@@ -131,7 +131,8 @@ func (s *Surface) sampleFixed(seq *Sequence, x, normal [][]float64) {
 func (s *Surface) Trace(n int) (x, normal [][]float64) {
 	d := s.domain
 	if d.Space() != 2 || s.pieces == nil {
-		x, normal = columns(d.Dim(), n), columns(d.Space(), n)
+		x = columns(d.Dim(), n)
+		normal = columns(d.Space(), n)
 		s.Sample(NewSequence(Sobol, s.Dim(), 0), x, normal)
 	} else {
 		x, normal = s.along(n)
@@ -151,7 +152,8 @@ func (s *Surface) along(n int) (x, normal [][]float64) {
 		whole += p.area()
 	}
 	n = int(math.Round(float64(n) * whole / s.area))
-	x, normal = columns(d.Dim(), n), columns(d.Space(), n)
+	x = columns(d.Dim(), n)
+	normal = columns(d.Space(), n)
 	for i := range n {
 		u := (float64(i) + 0.5) / float64(n)
 		j := s.pick(u)
@@ -171,7 +173,8 @@ func (s *Surface) along(n int) (x, normal [][]float64) {
 // draw adds points from index start on, and returns how many x then holds.
 func (s *Surface) draw(seq *Sequence, x, normal [][]float64, start int) int {
 	d, n := s.domain, len(x[0])
-	solid, onBox := d.Space() > 2, d.IsBox() && !s.inner
+	solid := d.Space() > 2
+	onBox := d.IsBox() && !s.inner
 	picks := seq.scratch.numbers(n - start)
 	seq.fill(0, picks)
 	first := d.Dim() + 1 - s.Dim() // the first coordinate with numbers of its own

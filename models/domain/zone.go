@@ -93,7 +93,8 @@ func (d *Domain) addLandmark(entry input.Entry[input.Map[input.Text]], number fu
 		if c < 0 {
 			return given.Key.Errorf("%q is not a coordinate%s", given.Key.Value, input.Suggest(given.Key.Value, d.Names))
 		}
-		if at[c], err = number(given.Value); err != nil {
+		at[c], err = number(given.Value)
+		if err != nil {
 			return err
 		}
 	}
@@ -120,7 +121,9 @@ func (d *Domain) countRegions() error {
 	if len(d.regions) == 0 {
 		return nil
 	}
-	x, point, found := columns(d.Space(), trials), make([]float64, d.Space()), make([]bool, len(d.regions)+1)
+	x := columns(d.Space(), trials)
+	point := make([]float64, d.Space())
+	found := make([]bool, len(d.regions)+1)
 	d.Sample(NewSequence(Sobol, d.Space(), 0), x)
 	for i := range trials {
 		found[d.firstRegion(gather(point, x, i))] = true
@@ -193,8 +196,10 @@ func (d *Domain) border(r int, earlier []input.Text) *Surface {
 		}
 	}
 	s.keep = func(x, normal [][]float64) []bool {
-		back, ahead := d.Beside(x, normal, -1), d.Beside(x, normal, 1)
-		kept, point := make([]bool, len(x[0])), make([]float64, d.Space())
+		back := d.Beside(x, normal, -1)
+		ahead := d.Beside(x, normal, 1)
+		kept := make([]bool, len(x[0]))
+		point := make([]float64, d.Space())
 		for i := range kept {
 			other := d.RegionAt(ahead, i)
 			kept[i] = d.RegionAt(back, i) == r && other != r && !isKey(earlier, d.Regions[other]) &&

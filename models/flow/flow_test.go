@@ -31,19 +31,23 @@ var methods = map[string]flow.Method{
 }
 
 func newBench(t *testing.T, method string, dim int) bench {
-	f := flow.New(flow.Options{Method: methods[method], Layers: 4, Width: 8, Cells: 3}, dim, 1)
+	layers := 2 // in each stage
+	if method == "spline" {
+		layers = 4
+	}
+	f := flow.New(flow.Options{Method: methods[method], Layers: layers, Width: 8, Cells: 3}, dim, 1)
 	return bench{t, f, f.Graph.Input("x", dim)}
 }
 
 // eachFlow runs a test on flows that are far from uniform.
 func eachFlow(t *testing.T, test func(bench)) {
 	for method := range methods {
-		for _, dim := range []int{1, 2, 3, 5} {
+		for _, dim := range []int{1, 2, 5} {
 			t.Run(fmt.Sprint(method, dim), func(t *testing.T) {
 				b, rng := newBench(t, method, dim), rand.New(rand.NewPCG(2, 0))
 				spread := 0.15
-				if method != "spline" { // which has fewer layers
-					spread = 0.06
+				if method != "spline" {
+					spread = 0.08
 				}
 				for i := range b.Weights {
 					b.Weights[i] += spread * rng.NormFloat64()

@@ -51,7 +51,8 @@ func (b *builder) scaleAndBias(moved []int) layer {
 	n := len(moved)
 	numbers := b.conditioner(0, 2*n)
 	return layer{nil, moved, func(*graph.Node) bijection {
-		logScale, bias := numbers.Apply().Slice(0, n), numbers.Apply().Slice(n, n)
+		logScale := numbers.Apply().Slice(0, n)
+		bias := numbers.Apply().Slice(n, n)
 		return affine{logScale.Exp(), logScale, bias.Mul(logScale.Exp())}
 	}}
 }
@@ -60,7 +61,8 @@ func (b *builder) scaleAndBias(moved []int) layer {
 func (b *builder) affineCoupling(given, moved []int) layer {
 	const damping = 0.6
 	n := len(moved)
-	shape, reach := b.conditioner(len(given), 2*n), b.conditioner(0, n)
+	shape := b.conditioner(len(given), 2*n)
+	reach := b.conditioner(0, n)
 	return layer{given, moved, func(x *graph.Node) bijection {
 		outputs := shape.Apply(squash(x)).Tanh()
 		scale := outputs.Slice(0, n).Scale(damping).Shift(1)

@@ -30,7 +30,9 @@ func newSpline(outputs *graph.Node, cells int) spline {
 		groups[i] = positive.Slice(i*outputs.Width/len(groups), outputs.Width/len(groups))
 	}
 	widths, controls := groups[:cells], groups[cells:]
-	total, start, left := graph.Sum(widths...), outputs.Graph().Const(0), controls[0]
+	total := graph.Sum(widths...)
+	start := outputs.Graph().Const(0)
+	left := controls[0]
 	s := spline{area: start}
 	for i, w := range widths {
 		middle, right := controls[i+1], controls[i+2]
@@ -38,9 +40,11 @@ func newSpline(outputs *graph.Node, cells int) spline {
 			right = middle.Mul(widths[i+1]).Add(right.Mul(w)).Div(w.Add(widths[i+1]))
 		}
 		w = w.Div(total)
-		rise, end := middle.Div(left).Shift(-1).Scale(2), right.Div(left)
+		rise := middle.Div(left).Shift(-1).Scale(2)
+		end := right.Div(left)
 		c := cell{start, s.area, left.Recip().Mul(left.Recip().Sqrt()), rise.Div(w), end.Sub(rise).Shift(-1).Mul(w.Recip().Square())}
-		s.cells, s.area = append(s.cells, c), c.massTo(w, end.Sqrt())
+		s.cells = append(s.cells, c)
+		s.area = c.massTo(w, end.Sqrt())
 		start, left = start.Add(w), right
 	}
 	return s

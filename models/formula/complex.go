@@ -21,7 +21,8 @@ func (s *Scope) EnableComplex() {
 }
 
 func joined(re, im value) value {
-	re.imaginary, re.order = im.nodes, max(re.order, im.order)
+	re.imaginary = im.nodes
+	re.order = max(re.order, im.order)
 	return re
 }
 
@@ -111,7 +112,8 @@ func combineComplex(a, b value, f func(a, b pair) pair) (value, error) {
 	aIm, bIm := a.im(), b.im()
 	for k := range v.nodes {
 		z := f(pair{a.component(k), aIm.component(k)}, pair{b.component(k), bIm.component(k)})
-		v.nodes[k], v.imaginary = z.re, append(v.imaginary, z.im)
+		v.nodes[k] = z.re
+		v.imaginary = append(v.imaginary, z.im)
 	}
 	return v, err
 }

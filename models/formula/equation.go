@@ -44,7 +44,8 @@ func (s *Scope) Equations(text input.Text, exact func() (*Scope, error)) ([]Equa
 		if err != nil {
 			return nil, locate(text, err)
 		}
-		wholes, parts = append(wholes, values[0]), append(parts, values[1:]...)
+		wholes = append(wholes, values[0])
+		parts = append(parts, values[1:]...)
 	}
 	residual, err := binary("-", wholes[0], wholes[1])
 	var equations []Equation
@@ -76,7 +77,8 @@ type Continuous struct {
 // ContinuousIn lists that for some equations: the normal part of a divergence's field, and the operand of any other derivative in space.
 func (s *Scope) ContinuousIn(equations []input.Text) (all []Continuous, err error) {
 	fresh := *s // which works out the definitions again
-	fresh.values, fresh.continuous = maps.Clone(s.values), &all
+	fresh.values = maps.Clone(s.values)
+	fresh.continuous = &all
 	for name := range s.definitions {
 		delete(fresh.values, name)
 	}

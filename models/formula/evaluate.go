@@ -52,7 +52,8 @@ func (s *Scope) chain(tree *ast.BinaryNode) (value, error) {
 			break
 		}
 		var right value
-		if right, err = s.evaluate(link.Right); err == nil {
+		right, err = s.evaluate(link.Right)
+		if err == nil {
 			v, err = binary(link.Operator, v, right)
 			err = cmp.Or(err, v.checkFinite(link))
 		}
@@ -135,7 +136,8 @@ func (s *Scope) vector(trees []ast.Node) (value, error) {
 	items, err := s.each(trees)
 	v := value{vector: true}
 	for _, item := range items {
-		v.nodes, v.order = append(v.nodes, item.nodes...), max(v.order, item.order)
+		v.nodes = append(v.nodes, item.nodes...)
+		v.order = max(v.order, item.order)
 		if slices.ContainsFunc(items, value.isComplex) {
 			v.imaginary = append(v.imaginary, item.im().nodes...)
 		}

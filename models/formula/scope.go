@@ -202,7 +202,8 @@ func (s *Scope) lookup(name string) (value, error) {
 		}
 		s.open = append(s.open, name)
 		v, err := s.formula(text.Value)
-		if s.open = s.open[:len(s.open)-1]; err == nil {
+		s.open = s.open[:len(s.open)-1]
+		if err == nil {
 			s.values[name] = v
 		}
 		return v, locate(text, err)

@@ -113,7 +113,8 @@ func (s *Scope) lookUp(name string, t Table, args []value) (value, error) {
 		if a.isComplex() {
 			return value{}, fmt.Errorf("the table %s takes no complex argument", name)
 		}
-		arguments, order = append(arguments, a.nodes...), max(order, a.order)
+		arguments = append(arguments, a.nodes...)
+		order = max(order, a.order)
 	}
 	if len(arguments) != t.Arguments {
 		return value{}, fmt.Errorf("the table %s is a function of %d columns, not of %d", name, t.Arguments, len(arguments))
@@ -131,7 +132,8 @@ func (errorFunction) Evaluate(orders []int, x [][]float64, values []float64) {
 			values[i] = math.Erf(z)
 			continue
 		}
-		lower, derivative := 0.0, 2/math.SqrtPi*math.Exp(-z*z)
+		lower := 0.0
+		derivative := 2 / math.SqrtPi * math.Exp(-z*z)
 		for n := range orders[0] - 1 {
 			lower, derivative = derivative, -2*z*derivative-2*float64(n)*lower
 		}
@@ -142,7 +144,8 @@ func (errorFunction) Evaluate(orders []int, x [][]float64, values []float64) {
 // AsSpline returns one that is erf to rounding, for runtimes that lack that function.
 func (errorFunction) AsSpline() *spline.Spline {
 	const reach, points, degree = 6.5, 209, 11
-	nodes, values := floats.Span(make([]float64, points), -reach, reach), make([]float64, points)
+	nodes := floats.Span(make([]float64, points), -reach, reach)
+	values := make([]float64, points)
 	for i, x := range nodes {
 		values[i] = math.Erf(x)
 	}

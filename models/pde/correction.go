@@ -98,7 +98,8 @@ func (p *Problem) CorrectionOf(stored Tensors) (correction Correction, err error
 	}
 	var axes []*spline.Axis
 	for c, degree := range degrees {
-		edges, periodic := stored.Get(edgesTensor(c)).Values, p.Domain.Periodic[c]
+		edges := stored.Get(edgesTensor(c)).Values
+		periodic := p.Domain.Periodic[c]
 		if !(degree >= 0 && degree <= spline.MaxDegree) || len(edges) < 2 || !slices.IsSorted(edges) || periodic && len(edges) < int(degree)+2 {
 			return nil, errMisfit
 		}

@@ -83,7 +83,8 @@ func (l *loaded) compiledAs(key string, compile func() (Compiled, error)) (c Com
 	if known {
 		return c, nil
 	}
-	if c, err = compile(); err == nil {
+	c, err = compile()
+	if err == nil {
 		l.programs[key] = c
 	}
 	return c, err

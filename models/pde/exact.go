@@ -14,7 +14,8 @@ import (
 // its exact values, or nil if they are not known. It is for measuring only.
 func (p *Problem) Exact(backend graph.Backend) (func(x [][]float64) [][]float64, error) {
 	s := p.newSystem(graph.New())
-	executor, programs := backend(s.graph, graph.Float64), make([]*graph.Program, len(p.Shown))
+	executor := backend(s.graph, graph.Float64)
+	programs := make([]*graph.Program, len(p.Shown))
 	for j, name := range p.Shown {
 		text, ok := p.Spec.Exact.Get(p.variableOf(j).Value)
 		if !ok {
@@ -24,7 +25,8 @@ func (p *Problem) Exact(backend graph.Backend) (func(x [][]float64) [][]float64,
 		if err != nil {
 			return nil, err
 		}
-		if programs[j], err = s.graph.Compile(s.x, []*graph.Node{u}, nil); err != nil {
+		programs[j], err = s.graph.Compile(s.x, []*graph.Node{u}, nil)
+		if err != nil {
 			return nil, text.Errorf("cannot compile the exact %s: %v", name, err)
 		}
 	}

@@ -109,7 +109,8 @@ func (p *Problem) localize(n pending, where input.Text) error {
 	if len(p.Unknowns)+2 > MaxUnknowns {
 		return where.Errorf("a problem may have %d unknowns, and each integral takes one or two", MaxUnknowns)
 	}
-	d, suffix := p.Domain, strconv.Itoa(len(p.localized)+1)
+	d := p.Domain
+	suffix := strconv.Itoa(len(p.localized) + 1)
 	text := func(format string, args ...any) []input.Text {
 		return []input.Text{{Value: fmt.Sprintf(format, args...), At: where.At}}
 	}
@@ -121,7 +122,8 @@ func (p *Problem) localize(n pending, where input.Text) error {
 	case found:
 		l.number = "(" + strconv.FormatFloat(value/l.factor, 'g', -1, 64) + ")"
 	case d.Dim() == d.Space():
-		p.Parameters, p.guesses = append(p.Parameters, l.number), append(p.guesses, 0)
+		p.Parameters = append(p.Parameters, l.number)
+		p.guesses = append(p.guesses, 0)
 	default:
 		p.addField(input.Text{Value: l.number, At: where.At}, d.Names[d.Space():], 0)
 	}

@@ -101,7 +101,8 @@ func (f jumpFinder) isWave(t Term) bool {
 
 // inDiffusivity passes over waves, in which c^2*u_xx is meant as it stands.
 func (f jumpFinder) inDiffusivity(t Term) (where string, found bool) {
-	space, derivatives := f.Domain.Space(), f.derivativesIn(t.Residual)
+	space := f.Domain.Space()
+	derivatives := f.derivativesIn(t.Residual)
 	if f.isWave(t) {
 		return "", false
 	}
@@ -149,7 +150,8 @@ func (f jumpFinder) jumpAtZero(n, gap *graph.Node) (where string, found bool) {
 	if err != nil { // the equation itself is too large, and is refused as such
 		return "", false
 	}
-	from, to := f.randomInputs(len(inputs), segments, 1), f.randomInputs(len(inputs), segments, 2)
+	from := f.randomInputs(len(inputs), segments, 1)
+	to := f.randomInputs(len(inputs), segments, 2)
 	at := func(shares []float64, shift float64) (in [][]float64, values, gaps []float64) {
 		in = graph.Columns(len(inputs), segments)
 		for c, column := range in {
@@ -198,7 +200,8 @@ func (f jumpFinder) inside(x [][]float64, i int) bool {
 
 // randomInputs returns points of the box, the parameters' guesses, and other numbers of many sizes.
 func (f jumpFinder) randomInputs(count, n int, seed uint64) [][]float64 {
-	d, rng := f.Domain, rand.New(rand.NewPCG(seed, 0))
+	d := f.Domain
+	rng := rand.New(rand.NewPCG(seed, 0))
 	columns := graph.Columns(count, n)
 	for c, column := range columns {
 		parameter := c - len(f.x) - len(f.normal)

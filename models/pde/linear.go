@@ -53,12 +53,15 @@ func (m *Model) NewLinearizer(b *Block, executor graph.Executor, backend graph.B
 		}
 	}
 	// The network supplies the derivatives that the slopes of a nonlinear term depend on.
-	values, inputs := b.residuals(), slices.Clone(s.parameters)
+	values := b.residuals()
+	inputs := slices.Clone(s.parameters)
 	for _, d := range s.derivativesIn(slopes...) {
-		values, inputs = append(values, m.system.derivative(m.system.components[d.Unknown][d.Region], d)), append(inputs, d.node)
+		values = append(values, m.system.derivative(m.system.components[d.Unknown][d.Region], d))
+		inputs = append(inputs, d.node)
 	}
 	var err error
-	if l.values, err = b.compile(m.Graph, nil, values, nil); err != nil {
+	l.values, err = b.compile(m.Graph, nil, values, nil)
+	if err != nil {
 		return nil, err
 	}
 	l.slopes, err = twin.compile(s.graph, inputs, slopes, nil)

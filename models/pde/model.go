@@ -42,7 +42,8 @@ func (p *Problem) NewModel(o network.Options, frame Frame, correctable bool) (*M
 		}
 		row := g.Constant(part.name, 1, len(*part.values))
 		copy(row.Of(nil), *part.values)
-		*part.values, constants[part.values] = row.Of(nil), row.Row(0).Columns()
+		*part.values = row.Of(nil)
+		constants[part.values] = row.Row(0).Columns()
 	}
 	m.Network = network.New(g, "", o, len(m.features(constants, nil)), p.Components())
 	if g.Size > MaxWeights {
@@ -162,6 +163,7 @@ func (m *Model) Move(weights, steps []float64) {
 
 // Recentre makes a parameter's value its guess, and gives it another unit.
 func (m *Model) Recentre(weights []float64, parameter int, unit float64) {
-	m.Guess[parameter], m.Unit[parameter] = m.Fitted(weights)[parameter], unit
+	m.Guess[parameter] = m.Fitted(weights)[parameter]
+	m.Unit[parameter] = unit
 	m.parameters.Of(weights)[parameter] = 0
 }

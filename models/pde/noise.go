@@ -35,7 +35,8 @@ func (b *Block) Misfit(term int, in [][]float64, residuals []float64) Misfit {
 		for c := range point {
 			point[c] = in[c][i] / b.domain.Width(c)
 		}
-		points, values = append(points, point), append(values, residuals[i])
+		points = append(points, point)
+		values = append(values, residuals[i])
 	}
 	var m Misfit
 	for i := 0; i < len(points); i += 1 + len(points)/mostCompared {

@@ -154,7 +154,8 @@ func (b *Block) Sequence(seed uint64) *domain.Sequence {
 
 // Sample fills storage from Points with evenly spread points.
 func (b *Block) Sample(source *domain.Sequence, in [][]float64) {
-	x, rest := in[:b.domain.Dim()], in[b.domain.Dim():]
+	x := in[:b.domain.Dim()]
+	rest := in[b.domain.Dim():]
 	switch {
 	case b.Kind == Interior:
 		b.domain.Sample(source, x)

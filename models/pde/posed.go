@@ -146,7 +146,8 @@ func (s *symbolic) countInitial() (spare int, err error) {
 	terms, given := s.conditionsOn(domain.Initial)
 	if s.RunsBackward() {
 		final, count := s.conditionsOn(domain.Final)
-		terms, given = slices.Concat(terms, final), given+count
+		terms = slices.Concat(terms, final)
+		given = given + count
 	}
 	order := s.orderIn(time)
 	if given < order {
@@ -208,7 +209,8 @@ func (s *symbolic) countBoundary() (spare int, err error) {
 	for _, own := range sides {
 		given, needed, where := own.given, order/2, own.name
 		if c, opposite, ok := s.opposite(own, sides); ok {
-			given, needed = given+opposite.given, s.orderIn(c)
+			given = given + opposite.given
+			needed = s.orderIn(c)
 			where += " and " + opposite.name
 		}
 		short := given < needed && (needed > 1 || where == own.name || d.Dim() == 1)

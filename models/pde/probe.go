@@ -36,7 +36,8 @@ func newProbe(p *Problem) (*probe, error) {
 		}
 		return nodes
 	}
-	unknowns, frame := len(p.Unknowns), p.PlainFrame()
+	unknowns := len(p.Unknowns)
+	frame := p.PlainFrame()
 	w.offsets, w.amplitudes, w.phases = inputs("offset", unknowns), inputs("amplitude", unknowns), inputs("phase", unknowns)
 	w.wavenumbers, w.bends = inputs("wavenumber", len(w.x)), inputs("bend", len(w.x))
 	w.parameters = inputs("parameter", len(p.Parameters))
@@ -70,7 +71,8 @@ const probePoints = 512
 func (w *probe) newBlockProbe(b *Block, e graph.Executor) (*blockProbe, error) {
 	g := &blockProbe{Block: b, probe: w, executor: e, points: b.Draw(0, probePoints)}
 	rng := rand.New(rand.NewPCG(0, 0))
-	g.directions, g.phases = graph.Columns(len(w.x), probePoints), graph.Columns(len(w.Unknowns), probePoints)
+	g.directions = graph.Columns(len(w.x), probePoints)
+	g.phases = graph.Columns(len(w.Unknowns), probePoints)
 	for i := range probePoints {
 		for _, k := range g.directions {
 			k[i] = math.Copysign(0.5+rng.Float64(), rng.NormFloat64())
@@ -144,7 +146,8 @@ func (b *blockProbe) strongest(term int, w wave) (best []float64, size float64) 
 			}
 		}
 	}
-	source, points := b.Sequence(1), b.Points(probePoints)
+	source := b.Sequence(1)
+	points := b.Points(probePoints)
 	for range 16 {
 		b.Sample(source, points)
 		consider(points)
@@ -165,11 +168,13 @@ func (b *blockProbe) strongest(term int, w wave) (best []float64, size float64) 
 // sharpness returns, for each coordinate, the wavenumber that suits the width of the forcing about its strongest point.
 func (b *blockProbe) sharpness(term int, w wave, peak []float64, size float64) []float64 {
 	const steps = 60
-	d, wavenumbers := b.domain, make([]float64, len(peak))
+	d := b.domain
+	wavenumbers := make([]float64, len(peak))
 	for c := range peak {
 		halfWidth := 0.0
 		for _, side := range []float64{-1, 1} {
-			line, distances := make([][]float64, len(peak)), floats.LogSpan(make([]float64, steps), 1e-4, 2)
+			line := make([][]float64, len(peak))
+			distances := floats.LogSpan(make([]float64, steps), 1e-4, 2)
 			for other := range line {
 				line[other] = slices.Repeat([]float64{peak[other]}, steps)
 			}

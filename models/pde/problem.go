@@ -92,7 +92,8 @@ func newProblem(spec Spec, tables []*table, observe func(*Problem) ([][]float64,
 		p.Places = append(p.Places, &Place{Kind: Observed, Name: "observations", Key: "observations", domain: p.Domain, Data: data})
 	}
 	for more := true; more && err == nil; {
-		if p.symbolic, err = newSymbolic(p); err == nil {
+		p.symbolic, err = newSymbolic(p)
+		if err == nil {
 			more, err = p.localizeNext()
 		}
 	}
@@ -132,7 +133,8 @@ func (p *Problem) declare(constants *formula.Scope) error {
 		if err != nil {
 			return err
 		}
-		p.Parameters, p.guesses = append(p.Parameters, k.Key.Value), append(p.guesses, guess)
+		p.Parameters = append(p.Parameters, k.Key.Value)
+		p.guesses = append(p.guesses, guess)
 	}
 	for _, d := range p.Spec.Define {
 		if err := taken.add(d.Key, "a definition"); err != nil {
@@ -187,7 +189,9 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 					return err
 				}
 			}
-			d.Names, d.Min, d.Max = append(d.Names, name.Value), append(d.Min, low), append(d.Max, high)
+			d.Names = append(d.Names, name.Value)
+			d.Min = append(d.Min, low)
+			d.Max = append(d.Max, high)
 		}
 	}
 	if len(d.Names) == 0 || len(d.Names) > MaxDimensions {
@@ -208,10 +212,12 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 }
 
 func bounds(c input.Entry[Coordinate], constants *formula.Scope) (low, high float64, err error) {
-	if low, err = constants.Number(c.Value.Range[0]); err != nil {
+	low, err = constants.Number(c.Value.Range[0])
+	if err != nil {
 		return 0, 0, err
 	}
-	if high, err = constants.Number(c.Value.Range[1]); err == nil && low >= high {
+	high, err = constants.Number(c.Value.Range[1])
+	if err == nil && low >= high {
 		err = c.Key.Errorf("the range of %s is reversed or empty: %g is not below %g", c.Key.Value, low, high)
 	}
 	return low, high, err

@@ -33,17 +33,20 @@ func (m *Model) Residuals(b *Block) (*graph.Program, error) {
 // factor for each term, and the cost weight·Σ(factor·residual)².
 func (m *Model) Loss(b *Block) (*graph.Program, error) {
 	weight := m.Graph.Input("weight", 1)
-	inputs, squares := []*graph.Node{weight}, b.residuals()
+	inputs := []*graph.Node{weight}
+	squares := b.residuals()
 	for t, r := range squares {
 		factor := m.Graph.Input("factor", 1)
-		inputs, squares[t] = append(inputs, factor), r.Mul(factor).Square()
+		inputs = append(inputs, factor)
+		squares[t] = r.Mul(factor).Square()
 	}
 	return b.compile(m.Graph, inputs, b.residuals(), weight.Mul(graph.Sum(squares...)))
 }
 
 // Seeded compiles one more input for each term, and the cost Σ input·residual.
 func (m *Model) Seeded(b *Block) (*graph.Program, error) {
-	seeds, products := make([]*graph.Node, len(b.Terms)), b.residuals()
+	seeds := make([]*graph.Node, len(b.Terms))
+	products := b.residuals()
 	for t, r := range products {
 		seeds[t] = m.Graph.Input("seed", 1)
 		products[t] = seeds[t].Mul(r)
@@ -84,8 +87,10 @@ type Compiled struct {
 // Formulas compiles functions of the coordinates. Beside the problem's names they may use
 // residual, which for a system is the root sum of squares, and residual1, residual2 and so on.
 func (m *Model) Formulas(texts ...input.Text) (c Compiled, err error) {
-	s, residuals := m.system, m.Interior().residuals()
-	scope, whole := s.scopes.anywhere, m.Graph.Const(0)
+	s := m.system
+	residuals := m.Interior().residuals()
+	scope := s.scopes.anywhere
+	whole := m.Graph.Const(0)
 	for i, r := range residuals {
 		scope.SetDefault(fmt.Sprint("residual", i+1), r)
 		whole = whole.Add(r.Square())
@@ -106,17 +111,20 @@ func (m *Model) Formulas(texts ...input.Text) (c Compiled, err error) {
 		}
 		outputs = append(outputs, nodes...)
 	}
-	inputs, needed := slices.Clone(s.x), graph.Needed(outputs...)
+	inputs := slices.Clone(s.x)
+	needed := graph.Needed(outputs...)
 	c.Normal = slices.ContainsFunc(s.normal, func(n *graph.Node) bool { return slices.Contains(needed, n) })
 	if c.Normal {
 		inputs = append(inputs, s.normal...)
 	}
 	for _, p := range s.pending {
 		if slices.Contains(needed, p.node) {
-			inputs, c.Nonlocals = append(inputs, p.node), append(c.Nonlocals, p.Nonlocal)
+			inputs = append(inputs, p.node)
+			c.Nonlocals = append(c.Nonlocals, p.Nonlocal)
 		}
 	}
-	if c.Program, err = m.Graph.Compile(inputs, outputs, nil); err != nil {
+	c.Program, err = m.Graph.Compile(inputs, outputs, nil)
+	if err != nil {
 		return c, texts[len(texts)-1].Errorf("cannot compile the formula: %v", err)
 	}
 	return c, nil

@@ -57,7 +57,8 @@ func (e *Evaluator) nonlocal(pieces Pieces, n formula.Nonlocal, x [][]float64) (
 
 // rule returns even points of the place of a nonlocal value, with their normals if it has any, and its measure.
 func (e *Evaluator) rule(n formula.Nonlocal, count int) (in [][]float64, measure float64, err error) {
-	d, seed := e.problem.Domain, domain.Seed(e.Seed, "integral")
+	d := e.problem.Domain
+	seed := domain.Seed(e.Seed, "integral")
 	surface, err := e.problem.surfaceOf(n)
 	switch {
 	case err != nil:
@@ -88,7 +89,8 @@ func (e *Evaluator) Quantities(pieces Pieces) (names []string, values []float64,
 			return nil, nil, err
 		}
 		for k, column := range columns {
-			names, values = append(names, q.Key.Value+labels[k][len(q.Value.Value):]), append(values, column[0])
+			names = append(names, q.Key.Value+labels[k][len(q.Value.Value):])
+			values = append(values, column[0])
 		}
 	}
 	return names, values, nil

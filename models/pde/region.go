@@ -60,7 +60,8 @@ const continuous = " is continuous"
 func (s *system) continuity(equations []input.Text, region input.Text, scopes sides) (terms []Term, err error) {
 	var found [2][]formula.Continuous
 	for side, scope := range []*formula.Scope{scopes.inside, scopes.outside} {
-		if found[side], err = scope.ContinuousIn(equations); err != nil {
+		found[side], err = scope.ContinuousIn(equations)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -79,7 +80,8 @@ func (s *system) continuity(equations []input.Text, region input.Text, scopes si
 // fillSides writes the regions inside and outside of a border's points, which come with their normals.
 func (b *Block) fillSides(in [][]float64) {
 	d := b.domain
-	normal, regions := in[d.Dim():], in[d.Dim()+d.Space():]
+	normal := in[d.Dim():]
+	regions := in[d.Dim()+d.Space():]
 	for k, side := range []float64{-1, 1} {
 		beside := d.Beside(in, normal, side)
 		for i := range regions[k] {

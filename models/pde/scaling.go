@@ -43,13 +43,15 @@ func (p *Problem) Scaling(backend graph.Backend) (*Scaling, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, executor := &Scaling{Frame: p.PlainFrame()}, backend(probe.graph, graph.Float64)
+	s := &Scaling{Frame: p.PlainFrame()}
+	executor := backend(probe.graph, graph.Float64)
 	for _, block := range probe.blocks {
 		b, err := probe.newBlockProbe(block, executor)
 		if err != nil {
 			return nil, err
 		}
-		s.probes, s.Size = append(s.probes, b), append(s.Size, make([]float64, len(b.Terms)))
+		s.probes = append(s.probes, b)
+		s.Size = append(s.Size, make([]float64, len(b.Terms)))
 	}
 	for j := range s.Offset {
 		if f := p.variableOf(j).field; f != nil {
@@ -214,7 +216,8 @@ func (s *Scaling) guessFields() {
 // in any equation, such as a pressure, or an imaginary part that starts at zero.
 func (s *Scaling) balance(j int) {
 	const slack = 0.3 // terms need not be of one size
-	g, others := s.probes[0], slices.Clone(s.Amplitude)
+	g := s.probes[0]
+	others := slices.Clone(s.Amplitude)
 	others[j] = 0
 	var balances []forcedTerm
 	for t := range g.Terms {

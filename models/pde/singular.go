@@ -109,7 +109,8 @@ func (s *Scaling) givenValues() []givenValues {
 	const batches = 16
 	all := make([]givenValues, len(s.Offset))
 	s.eachGivenValue(func(b *blockProbe, term, unknown int) {
-		source, points := b.Sequence(0), b.Points(probePoints)
+		source := b.Sequence(0)
+		points := b.Points(probePoints)
 		for range batches {
 			b.Sample(source, points)
 			all[unknown] = append(all[unknown], s.solveFor(unknown, b, term, points)...)
@@ -122,7 +123,8 @@ func (s *Scaling) givenValues() []givenValues {
 func (s *Scaling) findKinks(b *blockProbe, term, unknown int) {
 	const batches, standsOut, leastBend, margin = 8, 100, 0.05, 5
 	d, n := b.domain, batches*probePoints
-	step, points := d.Width(0)/float64(n), b.Draw(0, probePoints)
+	step := d.Width(0) / float64(n)
+	points := b.Draw(0, probePoints)
 	var line givenValues
 	for batch := range batches {
 		for i := range points[0] {

@@ -41,7 +41,8 @@ func newSymbolic(p *Problem) (*symbolic, error) {
 	for j, name := range p.Unknowns {
 		for range p.Domain.Regions {
 			f := g.Function(name, s.x)
-			s.functions, components[j] = append(s.functions, f), append(components[j], f.Value())
+			s.functions = append(s.functions, f)
+			components[j] = append(components[j], f.Value())
 		}
 	}
 	for _, name := range p.Parameters {
@@ -118,7 +119,8 @@ func (p *Problem) Freedom(unknown int) Freedom {
 		return Determined
 	}
 	s, space := p.symbolic, p.Domain.Space()
-	constant, ofTime := true, p.Domain.HasTime() && space > 0
+	constant := true
+	ofTime := p.Domain.HasTime() && space > 0
 	for _, b := range s.blocks {
 		for _, t := range b.Terms {
 			if b.Kind == Border { // a jump is blind to what both sides share

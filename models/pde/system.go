@@ -183,7 +183,8 @@ func (s *system) block(place *Place, scopes sides) (*Block, error) {
 	case place.Kind == Observed:
 		return s.observedBlock(place, scopes.anywhere)
 	}
-	b, equations := &Block{Place: place, inputs: slices.Clone(s.x)}, place.equations
+	b := &Block{Place: place, inputs: slices.Clone(s.x)}
+	equations := place.equations
 	if place.Kind == Interior {
 		equations = slices.Concat(equations, s.hidden)
 	}
@@ -257,7 +258,8 @@ func (s *system) observedBlock(place *Place, scope *formula.Scope) (*Block, erro
 		if err != nil {
 			return nil, err
 		}
-		value, mask := s.graph.Input("observed "+name, 1), s.graph.Input("mask", 1)
+		value := s.graph.Input("observed "+name, 1)
+		mask := s.graph.Input("mask", 1)
 		b.inputs = append(b.inputs, value, mask)
 		text := input.Text{Value: name + " = observed", At: s.Spec.Observations.At}
 		b.Terms = append(b.Terms, Term{text, formula.Equation{Residual: u.Sub(value).Mul(mask), Parts: []*graph.Node{u.Mul(mask), value}}, j})

@@ -34,7 +34,8 @@ func newTable(name, file input.Text, names []string, columns [][]float64) (*tabl
 		if len(nodes) < 2 {
 			return nil, file.Errorf("%s has only one value of %s", file.Value, names[c])
 		}
-		t.grid, size = append(t.grid, nodes), size*len(nodes)
+		t.grid = append(t.grid, nodes)
+		size = size * len(nodes)
 	}
 	if size > rows {
 		return nil, file.Errorf("the %d rows of %s do not fill a grid, which would have %d; give every combination of the first columns", rows, file.Value, size)
@@ -60,7 +61,8 @@ func newTable(name, file input.Text, names []string, columns [][]float64) (*tabl
 // fit interpolates with a spline that has continuous derivatives up to some order.
 func (t *table) fit(order int) (err error) {
 	degree := max(3, (order+1)|1)
-	if t.spline, err = spline.Interpolate(t.grid, t.values, degree); err != nil {
+	t.spline, err = spline.Interpolate(t.grid, t.values, degree)
+	if err != nil {
 		return t.name.Errorf("cannot interpolate the table %s: %v", t.name.Value, err)
 	}
 	return nil

@@ -38,7 +38,8 @@ func (s *Scaling) gainAlong(c int) (gain float64) {
 	if !slices.ContainsFunc(s.probes, func(b *blockProbe) bool { return b.liesOnFaces(c) }) {
 		return 1
 	}
-	free, flat := s.wave(s.Amplitude), s.wave(s.Amplitude)
+	free := s.wave(s.Amplitude)
+	flat := s.wave(s.Amplitude)
 	flat.gains = slices.Clone(s.Gain)
 	flat.gains[c] = 0
 	for _, b := range s.probes {

@@ -47,7 +47,8 @@ func (p *Problem) HasExact(unknown int) bool {
 
 func (p *Problem) addVariable(v variable) {
 	v.first = len(p.Unknowns)
-	p.variables, p.Unknowns = append(p.variables, v), append(p.Unknowns, v.parts()...)
+	p.variables = append(p.variables, v)
+	p.Unknowns = append(p.Unknowns, v.parts()...)
 }
 
 // addField adds a field. The network gives it no other inputs, and hidden equations say so to the estimate.

@@ -76,7 +76,9 @@ func (e *Evaluator) Handover(piece Piece) (*Handover, error) {
 // parameters. Unless that part is the first, a handover takes the place of the initial conditions.
 func (p *Problem) Window(start, end float64, parameters []float64, before *Handover) (*Problem, error) {
 	spec := p.Spec
-	spec.Time, spec.Parameters, spec.Observations = slices.Clone(spec.Time), slices.Clone(spec.Parameters), input.Data{}
+	spec.Time = slices.Clone(spec.Time)
+	spec.Parameters = slices.Clone(spec.Parameters)
+	spec.Observations = input.Data{}
 	for i, value := range parameters {
 		spec.Parameters[i].Value.Value = strconv.FormatFloat(value, 'g', -1, 64)
 	}
@@ -102,9 +104,11 @@ func (s *system) derivative(node *graph.Node, d Derivative) *graph.Node {
 
 // handedBlock writes the conditions of a handover, whose values are inputs.
 func (s *system) handedBlock(place *Place) *Block {
-	b, time := &Block{Place: place, inputs: slices.Clone(s.x)}, s.Domain.Space()
+	b := &Block{Place: place, inputs: slices.Clone(s.x)}
+	time := s.Domain.Space()
 	for _, d := range place.handover.derivatives {
-		own, value := s.derivative(s.outputs[d.Unknown], d), s.graph.Input("handed on", 1)
+		own := s.derivative(s.outputs[d.Unknown], d)
+		value := s.graph.Input("handed on", 1)
 		name := strings.TrimSuffix(s.Unknowns[d.Unknown]+"_"+strings.Repeat(s.Domain.Names[time], d.Orders[time]), "_")
 		b.inputs = append(b.inputs, value)
 		b.Terms = append(b.Terms, Term{
@@ -131,7 +135,8 @@ func (b *Block) TakeOver(in [][]float64) {
 
 // Continued returns a first guess for the next window of time: the piece's network, which goes on from where that ends.
 func (piece Piece) Continued(p *Problem, start, end float64) Tensors {
-	guess, time := piece.Uncorrected(), p.Domain.Space()
+	guess := piece.Uncorrected()
+	time := p.Domain.Space()
 	edit := func(name string) Tensor {
 		t := &guess[slices.IndexFunc(guess, func(t Tensor) bool { return t.Name == name })]
 		t.Values = slices.Clone(t.Values)
@@ -144,7 +149,8 @@ func (piece Piece) Continued(p *Problem, start, end float64) Tensors {
 	// Time is the last input, and the bias follows it. The old z is z + 2.
 	layer := edit("layer0")
 	columns := layer.columns()
-	weights, biases := layer.Values[len(layer.Values)-2*columns:][:columns], layer.Values[len(layer.Values)-columns:]
+	weights := layer.Values[len(layer.Values)-2*columns:][:columns]
+	biases := layer.Values[len(layer.Values)-columns:]
 	floats.AddScaled(biases, 2, weights)
 	return guess
 }

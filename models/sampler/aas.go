@@ -48,14 +48,17 @@ func (o *AAS) New(e Env) (Sampler, error) {
 	a := &aas{learned: l, options: o, power: 1, volume: e.Domain.Fill()}
 	sides := make([]float64, e.Domain.Dim())
 	for c := range sides {
-		if sides[c] = 2; o.Penalty == "gradient" {
+		sides[c] = 2
+		if o.Penalty == "gradient" {
 			a.power, sides[c] = 2, e.Domain.Max[c]-e.Domain.Min[c]
 		}
 		a.volume *= sides[c]
 	}
 	// Both penalties are E_p[p^(power-1) |∇ log p|²]. The ratio is 1, but carries the gradient of p.
 	g := l.flow.Graph
-	frozen, gain, price := g.Input("frozen", 1), g.Input("gain", 1), g.Input("price", 1)
+	frozen := g.Input("frozen", 1)
+	gain := g.Input("gain", 1)
+	price := g.Input("price", 1)
 	_, logDensity := l.flow.Forward(l.point)
 	ratio := logDensity.Sub(frozen).Exp()
 	penalty := price.Mul(ratio.Pow(a.power)).Mul(l.flow.Score(l.point, sides))

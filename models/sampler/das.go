@@ -51,7 +51,7 @@ func (o *DAS) New(e Env) (Sampler, error) {
 	if o.grow {
 		stages = o.Stages
 	}
-	if err := e.Hold(float64(o.Size * stages)); err != nil {
+	if err := e.CheckMemory(float64(o.Size * stages)); err != nil {
 		return nil, err
 	}
 	l, err := newLearned(e, o.Learning, (o.Stages-1)*o.FlowSteps)

@@ -56,14 +56,19 @@ type learned struct {
 
 // newLearned prepares a flow for that many training steps.
 func newLearned(e Env, o Learning, steps int) (*learned, error) {
-	dim, kind := e.Domain.Dim(), map[string]domain.Kind{"sobol": domain.Sobol, "uniform": domain.Uniform}[o.Sequence]
+	dim := e.Domain.Dim()
+	kind := map[string]domain.Kind{"sobol": domain.Sobol, "uniform": domain.Uniform}[o.Sequence]
 	f := flow.New(o.Flow, dim, domain.Seed(e.Seed, "flow"))
 	l := &learned{
 		Env: e, Learning: o, flow: f, executor: e.Backend(f.Graph, graph.Float32), point: f.Graph.Input("point", dim),
 		prior: e.Sequence(kind, dim, "prior"), uniform: e.Sequence(kind, dim, "share"), inside: e.Domain.Fill(), rest: make([][]float64, dim),
 	}
 	adam := optim.Default("adam").(*optim.Adam)
-	adam.Steps, adam.Rate, adam.Warmup, adam.Decay, adam.Beta2 = max(1, steps), o.Rate, 0, 0.1, 0.99
+	adam.Steps = max(1, steps)
+	adam.Rate = o.Rate
+	adam.Warmup = 0
+	adam.Decay = 0.1
+	adam.Beta2 = 0.99
 	l.optimizer = adam.New(e.Machine, f.Graph)
 
 	x, logAtX := f.Inverse(l.point)
@@ -98,7 +103,9 @@ func (l *learned) run(b graph.Batch, gradient []float64) {
 // logDensity writes the flow's own log-density.
 func (l *learned) logDensity(x [][]float64, values []float64) {
 	b := &l.scoring
-	b.Points, b.In, b.Out = len(values), graph.Resize(b.In, len(x), len(values)), append(b.Out[:0], values)
+	b.Points = len(values)
+	b.In = graph.Resize(b.In, len(x), len(values))
+	b.Out = append(b.Out[:0], values)
 	l.toCube(b.In, x)
 	l.run(*b, nil)
 }
@@ -118,15 +125,19 @@ func (l *learned) Density(x [][]float64, values []float64) {
 
 // draw replaces the last points by n new ones: the flow's first, then a share of uniform ones.
 func (l *learned) draw(n int, uniform float64) error {
-	dim, own := l.Domain.Dim(), n-int(uniform*float64(n))
+	dim := l.Domain.Dim()
+	own := n - int(uniform*float64(n))
 	l.x = graph.Resize(l.x, dim, n)
-	l.logFlow, l.mixed = slices.Grow(l.logFlow[:0], n)[:n], slices.Grow(l.mixed[:0], n)[:n]
+	l.logFlow = slices.Grow(l.logFlow[:0], n)[:n]
+	l.mixed = slices.Grow(l.mixed[:0], n)[:n]
 	tried, kept, b := 0, 0, &l.sampling
 	for kept < own {
-		if b.Points = min(int(float64(own-kept)/l.inside), 8*n); !l.Domain.IsBox() {
+		b.Points = min(int(float64(own-kept)/l.inside), 8*n)
+		if !l.Domain.IsBox() {
 			b.Points += b.Points/16 + 16
 		}
-		b.In, b.Out = graph.Resize(b.In, dim, b.Points), graph.Resize(b.Out, dim+1, b.Points)
+		b.In = graph.Resize(b.In, dim, b.Points)
+		b.Out = graph.Resize(b.Out, dim+1, b.Points)
 		l.prior.Next(b.In)
 		l.run(*b, nil)
 		l.toDomain(b.Out[:dim])
@@ -138,7 +149,8 @@ func (l *learned) draw(n int, uniform float64) error {
 			copy(column, b.Out[c][:count])
 		}
 		copy(l.logFlow[kept:], b.Out[dim][:count])
-		if tried, kept = tried+b.Points, kept+count; float64(tried) > 1e3*float64(n+16)/l.Domain.Fill() {
+		tried, kept = tried+b.Points, kept+count
+		if float64(tried) > 1e3*float64(n+16)/l.Domain.Fill() {
 			return errors.New("the flow has left the domain; lower sampler.rate")
 		}
 	}
@@ -162,7 +174,8 @@ func (l *learned) draw(n int, uniform float64) error {
 // train takes one step down the cost of the training program, whose inputs after the point are given.
 func (l *learned) train(inputs ...[]float64) {
 	b := &l.training
-	b.Points, b.In = len(l.mixed), append(append(b.In[:0], l.z...), inputs...)
+	b.Points = len(l.mixed)
+	b.In = append(append(b.In[:0], l.z...), inputs...)
 	l.optimizer.Step(l.flow.Weights, l, true)
 }
 

@@ -33,7 +33,7 @@ func (o *RAR) New(e Env) (Sampler, error) {
 		}
 		return err
 	}
-	return s, e.Hold(float64(o.Candidates) + o.Growth)
+	return s, e.CheckMemory(float64(o.Candidates) + o.Growth)
 }
 
 // Growing holds the settings of the samplers that add to their set from candidates.

@@ -25,5 +25,5 @@ func (o *RARD) New(e Env) (Sampler, error) {
 	s.Revise = func(n int) error {
 		return s.AddFrom(s.ResidualPower(o.K, o.C), o.Candidates*n, o.added(n), Choice{Tempering: o.Tempering})
 	}
-	return s, e.Hold(float64(o.Candidates) + o.Growth)
+	return s, e.CheckMemory(float64(o.Candidates) + o.Growth)
 }

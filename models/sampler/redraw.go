@@ -28,5 +28,5 @@ func (o Redrawing) Redraw(e Env, density, first Field) (Sampler, error) {
 		}
 		return s.AddFrom(density, o.Candidates*n, n, how)
 	}
-	return s, e.Hold(float64(o.Candidates))
+	return s, e.CheckMemory(float64(o.Candidates))
 }

@@ -28,7 +28,8 @@ func (l *learned) survey(n int, squares Field, coverage, anchored float64, own b
 	l.z = graph.Resize(l.z, len(l.x), n)
 	l.toCube(l.z, l.x)
 	l.surveyed = graph.Resize(l.surveyed, 3, n)
-	s, sources := survey{shares: l.surveyed[0], rewards: l.surveyed[1]}, l.surveyed[2]
+	s := survey{shares: l.surveyed[0], rewards: l.surveyed[1]}
+	sources := l.surveyed[2]
 	for i := range s.shares {
 		s.shares[i] = 1
 		if own {

@@ -74,8 +74,8 @@ type Env struct {
 // MaxNumbers limits the coordinates of the points that a sampler holds at once.
 const MaxNumbers = 100_000_000
 
-// Hold refuses to keep that many times the points of a step, if they are too many.
-func (e Env) Hold(times float64) error {
+// CheckMemory refuses to keep that many times the points of a step, if they are too many.
+func (e Env) CheckMemory(times float64) error {
 	if points := times * float64(e.Most); points*float64(e.Domain.Dim()) > MaxNumbers {
 		return fmt.Errorf("it would hold %.3g points in %d dimensions, and the limit is %.0e numbers; use fewer points", points, e.Domain.Dim(), float64(MaxNumbers))
 	}

@@ -116,7 +116,8 @@ func (s *Set) AddFrom(density Field, candidates, n int, how Choice) error {
 // an exponential time at the rate of its mass. That mass then becomes its chance to be among them, over n.
 // If too few have any mass, they are taken again.
 func (s *Set) distinct(mass []float64, n int) []int {
-	times, order := graph.Columns(1, len(mass)), make([]int, len(mass))
+	times := graph.Columns(1, len(mass))
+	order := make([]int, len(mass))
 	s.dice.Next(times)
 	arrivals := times[0]
 	for i, u := range arrivals {

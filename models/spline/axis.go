@@ -86,7 +86,8 @@ func (a *Axis) polynomials(cell int) [][]float64 {
 		for k, lower := range splines[:d] {
 			start := a.knot(cell - d + 1 + k)
 			span := a.knot(cell+1+k) - start
-			constant, slope := (a.Edges[cell]-start)/span, a.width(cell)/span
+			constant := (a.Edges[cell] - start) / span
+			slope := a.width(cell) / span
 			for power, c := range lower[:d] {
 				raised[k][power] += c * (1 - constant)
 				raised[k][power+1] -= c * slope

@@ -31,10 +31,12 @@ func Interpolate(grid [][]float64, values []float64, degree int) (Spline, error)
 // solveAlong turns values at the nodes into coefficients, on each line whose entries are a stride apart. It solves BᵀB·c = Bᵀ·v.
 func (a *Axis) solveAlong(nodes, data []float64, stride int) error {
 	n := len(nodes)
-	cells, rows := make([]int, n), make([][]float64, n)
+	cells := make([]int, n)
+	rows := make([][]float64, n)
 	gram := mat.NewSymBandDense(n, a.Degree, nil)
 	for i, x := range nodes {
-		cells[i], rows[i] = CellAt(a.Edges, x), make([]float64, a.Degree+1)
+		cells[i] = CellAt(a.Edges, x)
+		rows[i] = make([]float64, a.Degree+1)
 		a.Evaluate(cells[i], x, 0, rows[i])
 		for k, value := range rows[i] {
 			for l, other := range rows[i][:k+1] {
@@ -47,7 +49,8 @@ func (a *Axis) solveAlong(nodes, data []float64, stride int) error {
 		return errors.New("some of its points are too close together")
 	}
 	for line := range len(data) / n {
-		first, right := line/stride*stride*n+line%stride, mat.NewVecDense(n, nil)
+		first := line/stride*stride*n + line%stride
+		right := mat.NewVecDense(n, nil)
 		for i, row := range rows {
 			for k, value := range row {
 				right.SetVec(cells[i]+k, right.AtVec(cells[i]+k)+value*data[first+i*stride])

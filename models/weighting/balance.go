@@ -25,7 +25,8 @@ func (b *balance) Weigh(clock int, places []Place) {
 		return
 	}
 	b.round = clock / b.Every
-	sizes, total := make([][]float64, len(places)), 0.0
+	sizes := make([][]float64, len(places))
+	total := 0.0
 	for k, p := range places {
 		for term := range p.TermWeights {
 			size := b.size(p, term)

@@ -52,7 +52,8 @@ func (c causal) Weigh(_ int, places []Place) {
 			}
 		}
 	}
-	losses, masses := make([]float64, c.Chunks), make([]float64, c.Chunks)
+	losses := make([]float64, c.Chunks)
+	masses := make([]float64, c.Chunks)
 	for i, square := range interior.Squares() {
 		k := c.chunk(interior, i)
 		losses[k] += interior.PointWeights[i] * square

@@ -60,7 +60,9 @@ func (a *rba) Weigh(clock int, places []Place) {
 		}
 		interior.PointWeights[i] *= attention[i] * attention[i]
 	}
-	a.clock, a.attention, a.places = clock, attention, slices.Clone(interior.Points[0])
+	a.clock = clock
+	a.attention = attention
+	a.places = slices.Clone(interior.Points[0])
 }
 
 func (a *rba) Persist(s state.Store) {

@@ -81,7 +81,8 @@ func collect(folder string) (points plotter.XYs, err error) {
 		if err != nil || run.Result.Errors == nil || run.Result.Estimate == nil {
 			return err
 		}
-		truth, estimate := run.Result.Errors.RelVariation, *run.Result.Estimate
+		truth := run.Result.Errors.RelVariation
+		estimate := *run.Result.Estimate
 		fmt.Printf("%-50s %-10s true %.1e  estimate %.1e  ratio %.2f\n", run.Path, run.Result.Status, truth, estimate, estimate/truth)
 		points = append(points, plotter.XY{X: truth, Y: estimate})
 		return nil

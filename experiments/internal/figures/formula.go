@@ -56,7 +56,8 @@ func (r Request) Panels(subjects []*Subject) ([]plots.Panel, error) {
 		return nil, input.Errorf("--stream", "streamlines need two formulas, as in --stream u,v, and two free coordinates")
 	}
 	for _, s := range subjects {
-		if s.zoom = (map[int]plots.Range{free[0]: r.XLim}); len(free) > 1 {
+		s.zoom = (map[int]plots.Range{free[0]: r.XLim})
+		if len(free) > 1 {
 			s.zoom[free[1]] = r.YLim
 		}
 	}
@@ -64,7 +65,8 @@ func (r Request) Panels(subjects []*Subject) ([]plots.Panel, error) {
 	for _, through := range places {
 		g := group{}
 		for k, s := range subjects {
-			if g.cut = s.line(through, free[0]); len(free) > 1 {
+			g.cut = s.line(through, free[0])
+			if len(free) > 1 {
 				g.cut = s.plane(through, free[0], free[1], sharp)
 			}
 			if err := r.gather(&g, s, k); err != nil {
@@ -95,10 +97,12 @@ func (r Request) places(s *Subject, most int) (places [][]float64, free []int, e
 		case len(values)*len(places) > most:
 			return nil, nil, input.Errorf("--at", "with the runs and formulas, that makes more than the limit of %d curves or panels", mostPanels)
 		}
-		held[coordinate], places = true, combine(places, coordinate, values)
+		held[coordinate] = true
+		places = combine(places, coordinate, values)
 	}
 	if time := d.Space(); r.Frames && d.HasTime() && !held[time] && len(places) == 1 {
-		held[time], places = true, combine(places, time, floats.Span(make([]float64, framesInTime), d.Min[time], s.centre[time]))
+		held[time] = true
+		places = combine(places, time, floats.Span(make([]float64, framesInTime), d.Min[time], s.centre[time]))
 	}
 	for c := range held {
 		if !held[c] {
@@ -114,7 +118,8 @@ func (r Request) places(s *Subject, most int) (places [][]float64, free []int, e
 func parseAt(d *domain.Domain, text string) (coordinate int, values []float64, err error) {
 	name, list, _ := strings.Cut(text, "=")
 	name = strings.TrimSpace(name)
-	if coordinate = slices.Index(d.Names, name); coordinate < 0 {
+	coordinate = slices.Index(d.Names, name)
+	if coordinate < 0 {
 		return 0, nil, input.Errorf("--at", "there is no coordinate %q%s", name, input.Suggest(name, d.Names))
 	}
 	for word := range strings.SplitSeq(list, ",") {
@@ -165,7 +170,8 @@ func (r Request) gather(g *group, s *Subject, k int) error {
 		}
 		for _, l := range layers {
 			l.label = joined(only(len(r.Labels) > 1 && !exact, r.Labels[k]), only(len(r.Labels) == 1 || len(r.Formulas)*len(layers) > 1, l.label))
-			g.layers, g.flows = append(g.layers, l), append(g.flows, flow)
+			g.layers = append(g.layers, l)
+			g.flows = append(g.flows, flow)
 		}
 	}
 	return nil
@@ -206,7 +212,8 @@ func joined(parts ...string) string {
 
 // curves draws one formula at all places in one panel, and several in a panel for each place.
 func (r Request) curves(d *domain.Domain, groups []group) (panels []plots.Panel) {
-	label, reach := cmp.Or(r.YLabel, r.Formulas[0]), r.YLim
+	label := cmp.Or(r.YLabel, r.Formulas[0])
+	reach := r.YLim
 	var all []layer
 	for _, g := range groups {
 		for _, l := range g.layers {
@@ -269,13 +276,15 @@ func (r Request) maps(d *domain.Domain, groups []group) (panels []plots.Panel) {
 func (r Request) dressed(panel plots.Panel, flow [2][]float64, onCut bool) plots.Panel {
 	switch p := panel.(type) {
 	case plots.Map:
-		p.XLabel, p.YLabel = cmp.Or(r.XLabel, p.XLabel), cmp.Or(r.YLabel, p.YLabel)
+		p.XLabel = cmp.Or(r.XLabel, p.XLabel)
+		p.YLabel = cmp.Or(r.YLabel, p.YLabel)
 		if onCut {
 			p.Flow = flow
 		}
 		return p
 	case plots.Scatter:
-		p.XLabel, p.YLabel = cmp.Or(r.XLabel, p.XLabel), cmp.Or(r.YLabel, p.YLabel)
+		p.XLabel = cmp.Or(r.XLabel, p.XLabel)
+		p.YLabel = cmp.Or(r.YLabel, p.YLabel)
 		return p
 	}
 	return panel

@@ -34,7 +34,8 @@ func History(metrics table.Table, stages []rundir.Stage) (figures []Figure) {
 		p := plots.Curves{X: plots.Axis{Label: Seconds.Label}, Y: plots.Axis{Label: label, Log: log}, Spans: spans}
 		for i, c := range shown {
 			s := plots.Series{Style: plots.Style(i), Marks: c == Estimate}
-			if s.X, s.Y = Recorded(metrics, Seconds, c); s.X == nil {
+			s.X, s.Y = Recorded(metrics, Seconds, c)
+			if s.X == nil {
 				continue
 			}
 			if len(shown) > 1 {

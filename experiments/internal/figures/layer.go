@@ -37,14 +37,16 @@ func (l layer) series(style plots.Style) plots.Series {
 		return s
 	}
 	for i := 0; i < len(l.values); i += (len(l.values)-1)/mostMarks + 1 {
-		s.X, s.Y = append(s.X, l.at[0][i]), append(s.Y, l.values[i])
+		s.X = append(s.X, l.at[0][i])
+		s.Y = append(s.Y, l.values[i])
 	}
 	return s
 }
 
 // panel draws a layer on a plane.
 func (l layer) panel(d *domain.Domain, colours plots.Colours) plots.Panel {
-	if l = l.gridded(); l.at == nil {
+	l = l.gridded()
+	if l.at == nil {
 		return l.heatMap(d, colours)
 	}
 	x, y := l.sides[0], l.sides[1]
@@ -135,7 +137,8 @@ func (l layer) errorPanel(d *domain.Domain) plots.Panel {
 		}
 	}
 	colours := plots.Colours{Colouring: plots.Diverging}
-	if slices.Sort(sizes); len(sizes) > 0 {
+	slices.Sort(sizes)
+	if len(sizes) > 0 {
 		reach := min(sizes[len(sizes)-1], outlying*sizes[int(bulk*float64(len(sizes)))])
 		colours.Range = plots.Range{Min: -reach, Max: reach}
 	}

@@ -19,7 +19,8 @@ func (s *Subject) Figures() (figures []Figure) {
 		}
 		figures = append(figures, f)
 	}
-	d, main := s.Domain, s.first(s.snapped(s.centre, 0, 1), sharp)
+	d := s.Domain
+	main := s.first(s.snapped(s.centre, 0, 1), sharp)
 	for j, u := range s.Unknowns() {
 		add("solution-"+u, "The solution "+u, main.Fixed, s.overview(main, j))
 		if d.Dim() > 1 {
@@ -65,10 +66,12 @@ func (s *Subject) first(through []float64, detail float64) stored.Cut {
 // overview draws an unknown beside its truth, and its error beside the estimate of that.
 func (s *Subject) overview(cut stored.Cut, unknown int) []plots.Panel {
 	u := s.Unknowns()[unknown]
-	values, wrongs := []layer{s.computed(cut, unknown)}, []layer{}
+	values := []layer{s.computed(cut, unknown)}
+	wrongs := []layer{}
 	values[0].label = "computed"
 	if truth, wrong, known := s.truth(cut, unknown); known {
-		values, wrongs = append(values, truth), append(wrongs, wrong)
+		values = append(values, truth)
+		wrongs = append(wrongs, wrong)
 	}
 	if estimate, ok := s.kept(cut, "estimate", u); ok {
 		estimate.label = "estimated error"

@@ -118,9 +118,11 @@ func (s *Subject) truth(cut stored.Cut, unknown int) (truth, wrong layer, known 
 	if !s.note(err) {
 		return truth, wrong, false
 	}
-	truth, wrong = layer{label: "exact", sides: cut.Sides}, layer{label: "error", sides: cut.Sides}
+	truth = layer{label: "exact", sides: cut.Sides}
+	wrong = layer{label: "error", sides: cut.Sides}
 	if exact[unknown] != nil {
-		truth.values, wrong.values = cut.Fill(exact[unknown]), cut.Fill(s.errorAt(unknown, cut.Points, exact[unknown]))
+		truth.values = cut.Fill(exact[unknown])
+		wrong.values = cut.Fill(s.errorAt(unknown, cut.Points, exact[unknown]))
 		return truth, wrong, true
 	}
 	rows := s.referenceOn(cut, unknown)
@@ -131,8 +133,10 @@ func (s *Subject) truth(cut stored.Cut, unknown int) (truth, wrong layer, known 
 	for _, side := range cut.Sides {
 		truth.at = append(truth.at, x[side.Coordinate])
 	}
-	truth.label, truth.values = "reference", graph.Pick([][]float64{s.reference[len(x)+unknown]}, rows)[0]
-	wrong.at, wrong.values = truth.at, s.errorAt(unknown, x, truth.values)
+	truth.label = "reference"
+	truth.values = graph.Pick([][]float64{s.reference[len(x)+unknown]}, rows)[0]
+	wrong.at = truth.at
+	wrong.values = s.errorAt(unknown, x, truth.values)
 	return truth, wrong, true
 }
 
@@ -174,7 +178,9 @@ func (s *Subject) snapped(point []float64, free ...int) []float64 {
 	if s.reference == nil {
 		return point
 	}
-	counts, nearest, least := map[string]int{}, point, math.Inf(1)
+	counts := map[string]int{}
+	nearest := point
+	least := math.Inf(1)
 	for i := range s.reference[0] {
 		place := slices.Clone(point)
 		for c := range place {
@@ -193,7 +199,8 @@ func (s *Subject) snapped(point []float64, free ...int) []float64 {
 
 // at returns the centre at a share of the time that is solved.
 func (s *Subject) at(share float64) []float64 {
-	point, time := slices.Clone(s.centre), s.Domain.Space()
+	point := slices.Clone(s.centre)
+	time := s.Domain.Space()
 	point[time] = s.Domain.Min[time] + share*(s.centre[time]-s.Domain.Min[time])
 	return point
 }

@@ -46,7 +46,8 @@ func (m *Model) basis(a *spline.Axis, x value, order int) (functions, values val
 	x = m.clip(x, low, high)
 	edges := m.numbers(a.Edges, cells+1)
 	cell := m.search(edges, cells, x)
-	start, end := m.op("Gather", edges, cell), m.op("Gather", edges, m.op("Add", cell, m.integers(1)))
+	start := m.op("Gather", edges, cell)
+	end := m.op("Gather", edges, m.op("Add", cell, m.integers(1)))
 	share := m.reshape(m.op("Div", m.op("Sub", x, start), m.op("Sub", end, start)), -1, 1)
 
 	// Horner's rule, with a table for each power of the share of the cell.

@@ -29,7 +29,8 @@ func Env(t testing.TB) train.Env {
 // The observations, which may be nil, have a column for each coordinate and unknown.
 func Trainer(t testing.TB, problem string, observations [][]float64, sets ...string) *train.Trainer {
 	text := "problem: {" + problem + "}\nnetwork: {width: 8, depth: 2}\nsampler: {method: sobol, points: 256}\noptimizers: [{method: gauss-newton}]"
-	c, env := Must(config.Parse("test.yaml", []byte(text), sets...)), Env(t)
+	c := Must(config.Parse("test.yaml", []byte(text), sets...))
+	env := Env(t)
 	p := Must(pde.New(c.Problem, pde.Files{Observations: func(*pde.Problem) ([][]float64, error) { return observations, nil }}))
 	trainer := Must(train.New(p, Must(p.Scaling(env.Backend)), c.Options.Options, train.Horizon{Ticks: 1000}, env))
 	if err := trainer.Begin(c.Optimizers[0]); err != nil {

@@ -51,7 +51,8 @@ type ring struct {
 // solve returns the solution at ten equal steps of time, as a function of x and t.
 func (r ring) solve() func(x, t float64) float64 {
 	const frames = 10
-	fft, modes := fourier.NewFFT(r.points), r.points/2+1
+	fft := fourier.NewFFT(r.points)
+	modes := r.points/2 + 1
 	wavenumber := func(i int) float64 { return 2 * math.Pi * float64(i) / r.length }
 	transform := func(values []float64) []complex128 {
 		coefficients := fft.Coefficients(nil, values)

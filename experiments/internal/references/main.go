@@ -36,7 +36,8 @@ func writeSoil() {
 
 func writeWaveSpeed() {
 	const noise = 0.001
-	rng, turns := rand.New(rand.NewPCG(2, 0)), math.Pi/math.Ln2
+	rng := rand.New(rand.NewPCG(2, 0))
+	turns := math.Pi / math.Ln2
 	write("examples/wave-speed.csv", span(19, 0.05, 0.95), span(20, 0.1, 2), func(x, t float64) float64 {
 		u := math.Sqrt(1+x) * math.Sin(turns*math.Log(1+x)) * math.Cos(math.Hypot(0.5, turns)*t/1.5)
 		return round(u+noise*rng.NormFloat64(), 5)
@@ -103,10 +104,12 @@ func save(name string, names []string, rows [][]float64) {
 func coleHopf(x, t float64) float64 {
 	const nu = 0.01 / math.Pi
 	nodes := span(4001, -14, 14)
-	values, weights := make([]float64, len(nodes)), make([]float64, len(nodes))
+	values := make([]float64, len(nodes))
+	weights := make([]float64, len(nodes))
 	for i, z := range nodes {
 		y := math.Pi * (x - z*math.Sqrt(4*nu*t))
-		values[i], weights[i] = -math.Sin(y), -z*z-math.Cos(y)/(2*math.Pi*nu)
+		values[i] = -math.Sin(y)
+		weights[i] = -z*z - math.Cos(y)/(2*math.Pi*nu)
 	}
 	largest := slices.Max(weights)
 	for i, w := range weights {

@@ -166,7 +166,8 @@ func decodeArchive[T any](path string, data []byte, read func(a *archive, index 
 	if err := json.Unmarshal([]byte(metadata["index"]), &index); err != nil {
 		return damaged(path, err)
 	}
-	if read(a, index); a.err != nil {
+	read(a, index)
+	if a.err != nil {
 		return damaged(path, a.err)
 	}
 	return nil

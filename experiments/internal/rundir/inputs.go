@@ -31,7 +31,8 @@ func AsStored(path string, c *config.Config) (*config.Config, error) {
 }
 
 func inputsFor(path string, c *config.Config) (in inputs, err error) {
-	if c, err = AsStored(path, c); err != nil {
+	c, err = AsStored(path, c)
+	if err != nil {
 		return in, err
 	}
 	return inputsOf(c)
@@ -45,7 +46,8 @@ func inputsOf(c *config.Config) (inputs, error) {
 	in := inputs{*c, map[string][]byte{}}
 	if start != nil {
 		in.config.From.Value = startFile
-		if in.data[startFile], err = readFile(weightsAt(c.Path(c.From))); err != nil {
+		in.data[startFile], err = readFile(weightsAt(c.Path(c.From)))
+		if err != nil {
 			return in, err
 		}
 	}
@@ -161,7 +163,9 @@ func keyOf(file string) string {
 
 // cutBack returns a config without what it may ask beyond a stored one.
 func cutBack(now, old config.Config) config.Config {
-	now.Tolerance, now.Effort, now.Correction = old.Tolerance, old.Effort, old.Correction
+	now.Tolerance = old.Tolerance
+	now.Effort = old.Effort
+	now.Correction = old.Correction
 	if now.Automatic() || old.Automatic() {
 		return now
 	}

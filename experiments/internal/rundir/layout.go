@@ -30,7 +30,8 @@ func (l Layout) Basis() (kind string, value float64, err error) {
 	if l.Compare != "" && !slices.Contains(kinds, kind) {
 		return "", 0, fmt.Errorf("compare cannot be %q%s", kind, input.Suggest(kind, kinds))
 	}
-	if value, err = strconv.ParseFloat(text, 64); given && (err != nil || !(value > 0) || math.IsInf(value, 0)) {
+	value, err = strconv.ParseFloat(text, 64)
+	if given && (err != nil || !(value > 0) || math.IsInf(value, 0)) {
 		return "", 0, fmt.Errorf("compare needs a number above 0 after %s=, not %q", kind, text)
 	}
 	return kind, value, nil

@@ -35,7 +35,8 @@ func Read(path string) (*Run, error) {
 	}
 	if result.Status == Running && !InUse(path) {
 		// It was killed, or has ended since the result was read.
-		if result, err = readResult(path); err != nil {
+		result, err = readResult(path)
+		if err != nil {
 			return nil, err
 		}
 		if result.Status == Running {

@@ -57,7 +57,8 @@ func Start(c *config.Config) (*config.Config, pde.Pieces, error) {
 	shape := func(o network.Options) string {
 		return fmt.Sprintf("method: %s, depth: %d, activation: %s, fourier: %d", o.Method.Name(), o.Depth, o.Activation, o.Fourier)
 	}
-	if c, err = c.WithDefault("network", fmt.Sprintf("{width: %d, %s}", net.Width, shape(net))); err != nil {
+	c, err = c.WithDefault("network", fmt.Sprintf("{width: %d, %s}", net.Width, shape(net)))
+	if err != nil {
 		return nil, nil, err
 	}
 	if shape(c.Network) != shape(net) {

@@ -22,13 +22,15 @@ func ReadValues(c *config.Config, file input.Data, p *pde.Problem) ([][]float64,
 	if err != nil {
 		return nil, err
 	}
-	columns, values := slices.Clone(t.Columns[:d.Dim()]), false
+	columns := slices.Clone(t.Columns[:d.Dim()])
+	values := false
 	for _, name := range p.Shown {
 		column := t.Column(name)
 		if !slices.ContainsFunc(column, func(v float64) bool { return !math.IsNaN(v) }) {
 			column = nil
 		}
-		columns, values = append(columns, column), values || column != nil
+		columns = append(columns, column)
+		values = values || column != nil
 	}
 	if !values {
 		return nil, file.Errorf("%s has no values of %s", file.Value, strings.Join(p.Shown, " or "))

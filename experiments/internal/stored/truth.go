@@ -20,7 +20,8 @@ func (s *Solution) Evaluate(x [][]float64, formulas ...string) (Table, error) {
 // Exact returns a column of exact values, or nil, for each unknown.
 func (s *Solution) Exact(x [][]float64) (_ [][]float64, err error) {
 	if s.exact == nil {
-		if s.exact, err = s.problem.Exact(s.backend); err != nil {
+		s.exact, err = s.problem.Exact(s.backend)
+		if err != nil {
 			return nil, err
 		}
 	}

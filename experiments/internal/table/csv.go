@@ -52,7 +52,8 @@ func ReadAll(r io.Reader) (Table, error) {
 		t.Names = append(t.Names, strings.TrimPrefix(cell, "'"))
 	}
 	for {
-		if cells, err = rows.Read(); errors.Is(err, io.EOF) {
+		cells, err = rows.Read()
+		if errors.Is(err, io.EOF) {
 			return t, nil
 		} else if err != nil {
 			return Table{}, err

@@ -179,7 +179,8 @@ func (w wanted) match(h header) header {
 		bare[i] = decoration.ReplaceAllString(cell, "")
 	}
 	exactly := func(a, b string) bool { return a == b }
-	found, taken := map[string]int{}, make([]bool, len(h.cells))
+	found := map[string]int{}
+	taken := make([]bool, len(h.cells))
 	for _, spelling := range [][]string{h.cells, bare} {
 		for _, same := range []func(a, b string) bool{exactly, strings.EqualFold} {
 			takenBefore := slices.Clone(taken)

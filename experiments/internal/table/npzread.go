@@ -69,7 +69,8 @@ func (w wanted) readArrays(data []byte) (t Table, arrays []array, err error) {
 		if err != nil {
 			return t, nil, fmt.Errorf("the array %s: %w", name, err)
 		}
-		t.Names, arrays = append(t.Names, name), append(arrays, a)
+		t.Names = append(t.Names, name)
+		arrays = append(arrays, a)
 	}
 	if arrays == nil {
 		return t, nil, errors.New("the archive is empty")
@@ -99,12 +100,15 @@ func readArray(file *zip.File) (a array, err error) {
 	if start == nil || npyTypes[string(start[1])] == nil {
 		return a, errors.New("it does not hold plain real numbers; save it with astype(float)")
 	}
-	decode, size := npyTypes[string(start[1])], int(start[1][2]-'0')
-	data, a.fortran = data[len(start[0]):], string(start[2]) == "True"
+	decode := npyTypes[string(start[1])]
+	size := int(start[1][2] - '0')
+	data = data[len(start[0]):]
+	a.fortran = string(start[2]) == "True"
 	count := 1.0
 	for word := range strings.FieldsFuncSeq(string(start[3]), func(r rune) bool { return r == ',' || r == ' ' }) {
 		n, _ := strconv.Atoi(word) // too large a number becomes the largest
-		if count *= float64(n); n != 1 {
+		count *= float64(n)
+		if n != 1 {
 			a.shape = append(a.shape, n)
 		}
 	}
@@ -158,7 +162,8 @@ func (a array) strides() []int {
 
 // spread returns a value for each of another array, in that one's order.
 func (a array) spread(over array, strides []int) []float64 {
-	column, steps := make([]float64, len(over.values)), over.strides()
+	column := make([]float64, len(over.values))
+	steps := over.strides()
 	for i := range column {
 		at := 0
 		for axis, n := range over.shape {

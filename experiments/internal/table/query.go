@@ -83,7 +83,8 @@ func IsNPZ(path string) bool { return strings.EqualFold(filepath.Ext(path), ".np
 func load(path string) (data []byte, err error) {
 	file := os.Stdin
 	if path != "-" {
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer file.Close() //nolint:errcheck // it was only read

@@ -50,7 +50,8 @@ func (w wanted) readRows(h header, body []byte) (Table, error) {
 		t.Names = append(t.Names, c.name)
 		t.Columns = append(t.Columns, make([]float64, 0, min(lines, len(body)/len(h.cells)+1)))
 	}
-	rows, named := newReader(body, h.separator), filled(h.cells)
+	rows := newReader(body, h.separator)
+	named := filled(h.cells)
 	var numbers numbers
 	for {
 		cells, err := rows.Read()
@@ -102,7 +103,10 @@ func newReader(text []byte, separator rune) *csv.Reader {
 		replace(text, '\t', ' ')
 	}
 	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = separator, separator != '\t', -1, true
+	r.Comma = separator
+	r.TrimLeadingSpace = separator != '\t'
+	r.FieldsPerRecord = -1
+	r.ReuseRecord = true
 	return r
 }
 

@@ -45,7 +45,8 @@ func (t Table) WriteVTK(w io.Writer, coordinates int, grid []int) error {
 			points[3*i+k] = v
 		}
 	}
-	dataset, cells := "UNSTRUCTURED_GRID", []vtkSection(nil)
+	dataset := "UNSTRUCTURED_GRID"
+	cells := []vtkSection(nil)
 	if grid == nil {
 		cells = vtkVertices(n)
 	} else if err := t.checkGrid(grid); err != nil {
@@ -77,9 +78,11 @@ func (t Table) WriteVTK(w io.Writer, coordinates int, grid []int) error {
 // vtkVertices makes each of n points a cell, so that viewers show it.
 func vtkVertices(n int) []vtkSection {
 	const vertex = 1
-	cells, types := make([]int32, 0, 2*n), make([]int32, n)
+	cells := make([]int32, 0, 2*n)
+	types := make([]int32, n)
 	for i := range types {
-		cells, types[i] = append(cells, 1, int32(i)), vertex
+		cells = append(cells, 1, int32(i))
+		types[i] = vertex
 	}
 	return []vtkSection{{fmt.Sprintf("CELLS %d %d", n, 2*n), cells}, {fmt.Sprintf("CELL_TYPES %d", n), types}}
 }

@@ -65,11 +65,13 @@ func newNormal(m *machine.Machine, lowest []int, keepGram bool) *Normal {
 	rows := 0
 	for columns := range slices.Chunk(lowest, side) {
 		first := slices.Min(columns) / side
-		s.first, s.origin = append(s.first, first), append(s.origin, rows-side*first)
+		s.first = append(s.first, first)
+		s.origin = append(s.origin, rows-side*first)
 		s.strips++
 		rows += side * (s.strips - first)
 	}
-	s.gram, s.multipliers = New(rows, side), New(s.strips*side, side)
+	s.gram = New(rows, side)
+	s.multipliers = New(s.strips*side, side)
 	s.factor = s.gram
 	if keepGram {
 		s.factor = New(rows, side)

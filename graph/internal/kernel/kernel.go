@@ -84,7 +84,8 @@ const (
 func (k *Kernels) Apply(f Function, bytes int, result unsafe.Pointer, operands ...unsafe.Pointer) Call {
 	c := Call{run: k.functions[f], count: bytes / k.Vector}
 	if f == Atan { // too rare to be worth assembly
-		c.run, c.count = map[int]routine{4: each[float32](math.Atan), 8: each[float64](math.Atan)}[k.Size], bytes/Line
+		c.run = map[int]routine{4: each[float32](math.Atan), 8: each[float64](math.Atan)}[k.Size]
+		c.count = bytes / Line
 	}
 	c.pointers[0] = result
 	copy(c.pointers[1:], operands)
@@ -121,13 +122,18 @@ func (k *Kernels) Polynomial(bytes int, result unsafe.Pointer, constant float64,
 			batch, constant = []Term{{1, []unsafe.Pointer{result}}}, 0
 		}
 		for factors := len(batch); len(terms) > 0 && len(batch) < 3 && factors+len(terms[0].Factors) <= 6; terms = terms[1:] {
-			batch, factors = append(batch, terms[0]), factors+len(terms[0].Factors)
+			batch = append(batch, terms[0])
+			factors = factors + len(terms[0].Factors)
 		}
 		slices.SortStableFunc(batch, func(a, b Term) int { return len(b.Factors) - len(a.Factors) })
 		c := Call{count: bytes / k.Vector}
-		pointers, coefficients, shape := append(c.pointers[:0], result), [4]float64{3: constant}, degrees{}
+		pointers := append(c.pointers[:0], result)
+		coefficients := [4]float64{3: constant}
+		shape := degrees{}
 		for i, t := range batch {
-			pointers, coefficients[i], shape[i] = append(pointers, t.Factors...), t.Coefficient, len(t.Factors)
+			pointers = append(pointers, t.Factors...)
+			coefficients[i] = t.Coefficient
+			shape[i] = len(t.Factors)
 		}
 		c.run = k.polynomials[shape]
 		k.SetCoefficients(&c, coefficients[:]...)

@@ -53,9 +53,11 @@ func (k *Kernels) Multiply(p Product) (calls []Call) {
 				c.accumulate = 1
 			}
 			for j := range columns {
-				c.pointers[j], c.pointers[4+j] = unsafe.Add(p.C[j], row*p.CRow), p.B[j]
+				c.pointers[j] = unsafe.Add(p.C[j], row*p.CRow)
+				c.pointers[4+j] = p.B[j]
 			}
-			calls, row = append(calls, c), row+part.rows*part.count
+			calls = append(calls, c)
+			row = row + part.rows*part.count
 		}
 		p.B, p.C = p.B[columns:], p.C[columns:]
 	}
@@ -81,7 +83,8 @@ func (k *Kernels) Transpose(dst unsafe.Pointer, dstRow int, src unsafe.Pointer, 
 	lanes := k.Vector / k.Size
 	for j, column := range k.Columns(src, bytes) {
 		c := Call{run: k.transpose, count: (rows + lanes - 1) / lanes, aRow: srcRow, cRow: dstRow}
-		c.pointers[0], c.pointers[1] = unsafe.Add(dst, j*lanes*dstRow), column
+		c.pointers[0] = unsafe.Add(dst, j*lanes*dstRow)
+		c.pointers[1] = column
 		calls = append(calls, c)
 	}
 	return calls

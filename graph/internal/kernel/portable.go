@@ -48,14 +48,18 @@ func each[T Float](f func(float64) float64) routine {
 }
 
 func power[T Float](c *Call) {
-	result, exponent := array[T](c, 0), float64(coefficient[T](c, 0))
+	result := array[T](c, 0)
+	exponent := float64(coefficient[T](c, 0))
 	for i, x := range array[T](c, 1) {
 		result[i] = T(math.Pow(float64(x), exponent))
 	}
 }
 
 func where[T Float](c *Call) {
-	result, limit, below, otherwise := array[T](c, 0), array[T](c, 2), array[T](c, 3), array[T](c, 4)
+	result := array[T](c, 0)
+	limit := array[T](c, 2)
+	below := array[T](c, 3)
+	otherwise := array[T](c, 4)
 	for i, x := range array[T](c, 1) {
 		if x < limit[i] {
 			result[i] = below[i]
@@ -66,7 +70,9 @@ func where[T Float](c *Call) {
 }
 
 func moments[T Float](c *Call) {
-	result, first, second := array[T](c, 0), array[T](c, 2), array[T](c, 3)
+	result := array[T](c, 0)
+	first := array[T](c, 2)
+	second := array[T](c, 3)
 	for i, g := range array[T](c, 1) {
 		first[i] += coefficient[T](c, 0) * (g - first[i])
 		second[i] += coefficient[T](c, 1) * (g*g - second[i])

@@ -42,7 +42,8 @@ func polynomial(degrees [3]int) function {
 			for i := 1; i < degree; i++ {
 				product = b.do(mul, product, b.operand(next+i))
 			}
-			sum, next = b.fma(product, b.coefficient(term), sum), next+degree
+			sum = b.fma(product, b.coefficient(term), sum)
+			next = next + degree
 		}
 		return sum
 	}}
@@ -121,7 +122,8 @@ func (b *body) tanh(x value) value {
 
 // log splits x into 2^e * m with m near 1, and sums the series of 2 atanh((m-1)/(m+1)).
 func (b *body) log(x value) value {
-	low, integers := b.bitsOf(math.Sqrt2/2), math.Ldexp(1, b.mantissa())
+	low := b.bitsOf(math.Sqrt2 / 2)
+	integers := math.Ldexp(1, b.mantissa())
 	shifted := b.do(addBits, x, b.bits(b.bitsOf(1)-low))
 	e := b.do(sub, b.do(or, b.shift(b.shiftRight, shifted, b.mantissa()), b.number(integers)), b.number(integers+b.bias()))
 	m := b.do(addBits, b.do(and, shifted, b.bits(1<<b.mantissa()-1)), b.bits(low))
