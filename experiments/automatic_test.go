@@ -22,7 +22,7 @@ func write(t *testing.T, problem string) string {
 }
 
 func TestAwkwardProblemsAreSolvedToTheTolerance(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	const tolerance = 3e-4
 	for name, problem := range map[string]string{
 		"foil": `coordinates: {x: [0, 2], y: [0, 1e-5]}, time: {t: [0, 0.5]}, equations: [u_t = lap(u)],

@@ -79,6 +79,7 @@ func TestFromStartsAtTheStoredSolution(t *testing.T) {
 }
 
 func TestAnAutomaticRunResumesBitForBit(t *testing.T) {
+	t.Parallel()
 	c := must(config.Load("inverse", "network={width: 4, depth: 2}", "sampler={points: 128, flow: {layers: 2}}", "boundary_points=32", "tolerance=1e-9", "effort=0.0012", "correction=none"))
 	unbroken := finish(t, c)
 	var breaks []int

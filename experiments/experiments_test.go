@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/aas-pinn/aas/configs"
 	"github.com/aas-pinn/aas/experiments/config"
 	"github.com/aas-pinn/aas/experiments/internal/rundir"
+	"github.com/aas-pinn/aas/experiments/sweep"
 	"github.com/aas-pinn/aas/graph/graphtest"
 	"github.com/aas-pinn/aas/models/sampler"
 )
@@ -105,7 +107,7 @@ func TestTheTapeTrainsAsTheTiledExecutorDoes(t *testing.T) {
 }
 
 func TestAASFindsThePeakInTenDimensions(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	if r, _ := run(t, "nonlinear-10d", "optimizers=[{method: soap, steps: 1500}]"); !(r.Errors.RelL2 < 0.03) {
 		t.Errorf("the error is %g", r.Errors.RelL2)
 	}
@@ -123,5 +125,28 @@ func TestARunOfFormat1PredictsAndResumes(t *testing.T) {
 	r := must(Run(t.Context(), must(config.Load(filepath.Join(dir, rundir.ConfigFile))), dir, Options{NoFigures: true}))
 	if s.Result.Status != Interrupted || r.Status != Done || !within(r.Parameters["k"], 0.25, 1e-3) {
 		t.Errorf("from %s to %s, with k = %g", s.Result.Status, r.Status, r.Parameters["k"])
+	}
+}
+
+func TestEveryStudyIsPlanned(t *testing.T) {
+	var files []string
+	for _, study := range configs.ListStudies() {
+		files = append(files, study.Name)
+	}
+	for _, page := range must(filepath.Glob("../docs/*.md")) {
+		for _, block := range regexp.MustCompile("(?s)```yml\r?\n(.*?)```").FindAllSubmatch(must(os.ReadFile(page)), -1) {
+			dir := t.TempDir()
+			files = append(files, filepath.Join(dir, "study.yaml"))
+			if err := errors.Join(os.WriteFile(files[len(files)-1], block[1], 0o666), os.WriteFile(filepath.Join(dir, "mine.yaml"), []byte("base: heat"), 0o666)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, file := range files {
+		for _, quick := range []bool{false, true} {
+			if plan, err := sweep.FromStudy(must(config.Open(file)), 1, quick); err != nil || len(plan.Jobs) < 6 {
+				t.Errorf("%s: %v", file, err)
+			}
+		}
 	}
 }

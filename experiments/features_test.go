@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,9 @@ func TestTheExamplesMeetTheirClosedForms(t *testing.T) {
 	skipShort(t)
 	for _, name := range []string{"layers", "contact", "cantilever", "disc-family", "pinned-pressure", "black-scholes", "hot-rod", "packet", "outgoing"} {
 		t.Run(name, func(t *testing.T) {
+			if slices.Contains([]string{"layers", "disc-family", "pinned-pressure", "outgoing"}, name) {
+				onlyLong(t)
+			}
 			t.Parallel()
 			if r, _ := run(t, "examples/"+name, "tolerance=1e-4", "effort=0.02"); r.Status != Done || !r.Converged || !(r.Errors.RelVariation < 2e-4) {
 				t.Errorf("%+v, %+v", r, r.Errors)
@@ -40,6 +44,7 @@ func TestThePageOfExamplesShowsTheBuiltInOnes(t *testing.T) {
 }
 
 func TestAGuessChoosesTheEigenvalue(t *testing.T) {
+	onlyLong(t)
 	t.Parallel()
 	for guess, mode := range map[string]float64{"3": 1, "17": 2, "50": 3} {
 		r, _ := run(t, "examples/particle", "problem.parameters.E="+guess)

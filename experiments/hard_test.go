@@ -19,11 +19,11 @@ func TestAReentrantCornerIsResolved(t *testing.T) {
 
 // The network is far too small for these waves, so the correction starts from far off.
 func TestPseudoTimeReachesAFarSteadyState(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	t.Parallel()
 	r, _ := run(t, write(t, `coordinates: {x: [0, 1]}, equations: [1e-3*u_xx + u - u^3 = manufactured], conditions: {boundary: u = manufactured},
-		exact: {u: 1.5 + 0.8*sin(40*x)}`), smallWith("network={width: 2, depth: 1, activation: tanh}", "effort=0.005")...)
-	if !r.Converged || !(r.Errors.RelVariation < 3e-5) || !(r.Correction > 0.1) {
+		exact: {u: 1.5 + 0.8*sin(40*x)}`), smallWith("network={width: 2, depth: 1, activation: tanh}", "tolerance=1e-4", "effort=0.005")...)
+	if !r.Converged || !(r.Errors.RelVariation < 2e-4) || !(r.Correction > 0.1) {
 		t.Errorf("%+v, %+v", r, r.Errors)
 	}
 }

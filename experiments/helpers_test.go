@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"testing"
@@ -25,10 +26,10 @@ func newSolver(t testing.TB, c *config.Config, threads int, saved state.Snapshot
 	return must(s.solver(saved))
 }
 
-// finish steps a run to its end. At each break it is saved, and restored on another number of threads.
+// finish steps a run to its end. At each break it is saved and restored. It has two threads only until the first, since on a busy machine they wait for each other.
 func finish(t *testing.T, c *config.Config, breaks ...int) *solve.Solver {
 	t.Helper()
-	s := newSolver(t, c, 2, nil)
+	s := newSolver(t, c, min(2, 1+len(breaks)), nil)
 	for !s.Done() {
 		if slices.Contains(breaks, s.Progress().Steps) {
 			s = newSolver(t, c, 1, state.Save(s))
@@ -73,5 +74,13 @@ func predict(dir, formula string, x ...[]float64) []float64 {
 func skipShort(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for seconds")
+	}
+}
+
+var long = flag.Bool("long", false, "also run the tests that each train for five seconds or more")
+
+func onlyLong(t *testing.T) {
+	if !*long {
+		t.Skip("trains for long; add -long")
 	}
 }

@@ -14,6 +14,9 @@ func TestPitfallsAreSolved(t *testing.T) {
 	for _, name := range []string{"root", "root-positive", "root-square", "corner", "hole", "front", "stale", "seed", "periodic", "velocity", "thin-box"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if !strings.HasPrefix(name, "root") && name != "periodic" {
+				onlyLong(t)
+			}
 			sets := brief
 			if name == "velocity" || name == "thin-box" {
 				sets = []string{"optimizers.0.steps=1500", "optimizers.1.steps=20"}
@@ -43,7 +46,7 @@ func TestUnitsDoNotMatter(t *testing.T) {
 }
 
 func TestAWrongAnswerIsNeverSilent(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	for name, sets := range map[string][]string{
 		pitfall("long-growth"): brief, pitfall("long-swing"): brief, pitfall("long-convection"): brief,
 		"nonlinear-10d": {"sampler.method=sobol", "optimizers=[{method: soap, steps: 500}]"},
@@ -103,7 +106,7 @@ func TestPeriodicDerivativesMatch(t *testing.T) {
 }
 
 func TestAnInverseProblemFindsItsCoefficient(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	if r, _ := run(t, "inverse", brief...); !within(r.Parameters["k"], 0.25, 1e-4) {
 		t.Errorf("k = %g", r.Parameters["k"])
 	}

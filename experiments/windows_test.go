@@ -86,7 +86,7 @@ func TestTheEstimateCarriesEarlierErrors(t *testing.T) {
 }
 
 func TestParametersAreFittedAcrossWindows(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	t.Parallel()
 	const noise = 0.02
 	rng, rows := rand.New(rand.NewPCG(5, 6)), "t,u\n"

@@ -60,7 +60,7 @@ func TestWrongInputGetsStatus2WithFileLineAndCause(t *testing.T) {
 		{"sobol, points: 1e3", "density, formula: residul", "8", `did you mean "residual"`},
 		{"sobol, points: 1e3", "rad, points: 1e6, candidates: 1000", "", "fewer points"},
 		{"sampler", "boundary_points: 0\nsampler", "8", "at least 1"},
-		{"sampler", "weights: {boundary: -1}\nsampler", "8", "negative"},
+		{"sampler", "weights: {boundary: -1}\nsampler", "8", "at least 0"},
 		{"sampler", "weights: {boundaryy: 2}\nsampler", "8", `did you mean "boundary"`},
 		{"sampler", "network: {width: 1024, depth: 32}\nsampler", "", "weights"},
 		{"sampler", "network: {width: 200}\noptimizers: [{method: gauss-newton}]\nsampler", "", "smaller network"},
