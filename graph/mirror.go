@@ -11,7 +11,7 @@ import (
 )
 
 // tapeRows is the number of points in the shapes that Gorgonia sees.
-const tapeRows = 64
+const tapeRows = 128
 
 var (
 	errCollision = errors.New("two different nodes have one hash in Gorgonia")

@@ -27,10 +27,11 @@ type tape struct {
 func newTape(p *Program) *tape {
 	m := p.mirror
 	t := &tape{leaves: map[*Node][]float64{}, results: map[*Node]*gorgonia.Value{}, storage: map[*Node]*tensor.Dense{}}
+	var reads gorgonia.Nodes
 	for _, n := range slices.Concat(p.Outputs, p.Gradients) {
 		if n != nil && t.results[n] == nil {
 			t.results[n] = new(gorgonia.Value)
-			gorgonia.Read(m.twin(n), t.results[n])
+			reads = append(reads, gorgonia.Read(m.twin(n), t.results[n]))
 		}
 	}
 	for n, twin := range m.twins {
@@ -39,7 +40,7 @@ func newTape(p *Program) *tape {
 			must(gorgonia.Let(twin, n.tensor(t.leaves[n])))
 		}
 	}
-	t.machine = gorgonia.NewTapeMachine(m.expr)
+	t.machine = gorgonia.NewTapeMachine(m.expr.SubgraphRoots(reads...)) // without the sums that the backward pass left behind
 	return t
 }
 
