@@ -46,15 +46,7 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 	residuals := s.rightSide(e.sources()[0])
 	x, left := s.solveAnew(residuals, replaced)
 	splines, lefts := [][]float64{x}, [][]float64{left}
-	change := s.times(s.values, x)
-	if e.Correction.Axes() != nil {
-		own := s.values.applyTo(e, e.Correction)
-		l.own = s.split(own)
-		if replaced != nil {
-			floats.Sub(change, own)
-		}
-	}
-	l.changes = append(l.changes, s.split(change))
+	s.recordChange(l, x, replaced)
 	for i, of := range e.sources()[1:] {
 		x, left := s.sensitivity(i, of)
 		splines = append(splines, x)
@@ -77,18 +69,37 @@ func (e *estimator) bySplines(on *space, replaced pde.Correction) *linearized {
 			l.sensitivities = append(l.sensitivities, on.splines(x))
 		}
 	}
+	s.diagnose(l, residuals, left, replaced)
+	e.env.Count(s.Operations + s.operationsToMake())
+	return l
+}
+
+// recordChange notes, at the quadrature's points, the solution's own correction and what the splines x would change.
+func (s *splineSystem) recordChange(l *linearized, x []float64, replaced pde.Correction) {
+	change := s.times(s.values, x)
+	if s.Correction.Axes() != nil {
+		own := s.values.applyTo(s.estimator, s.Correction)
+		l.own = s.split(own)
+		if replaced != nil {
+			floats.Sub(change, own)
+		}
+	}
+	l.changes = append(l.changes, s.split(change))
+}
+
+// diagnose notes what the system shows of the problem: what its data leave open, whether it has
+// one solution, or, for a corrected solution, the share of the residuals that the splines leave.
+func (s *splineSystem) diagnose(l *linearized, residuals, left []float64, replaced pde.Correction) {
 	switch {
-	case e.NeedsData():
+	case s.NeedsData():
 		l.undetermined = s.posteriorVariance(l.weights)
-	case e.inertia > 0: // these are not the problem's own equations
+	case s.inertia > 0: // these are not the problem's own equations
 	case replaced == nil:
 		l.faults = s.imbalance(left)
 		s.findNullDirection(l)
 	default:
 		l.kept = floats.Norm(left, 2) / floats.Norm(residuals, 2)
 	}
-	e.env.Count(s.Operations + s.operationsToMake())
-	return l
 }
 
 func (s *splineSystem) operationsToMake() int {

@@ -29,46 +29,65 @@ func looseStudy(trials []trial) *study {
 		settings = append(settings, flat)
 	}
 
-	// A sampler's own options tell apart only the runs of that sampler.
-	scope := func(t trial, key string) [2]string {
-		if strings.HasPrefix(key, "sampler.") && key != "sampler.points" {
-			return [2]string{t.run.Result.Name, t.run.Result.Sampler}
-		}
-		return [2]string{t.run.Result.Name}
-	}
-	type setting struct {
-		scope [2]string
-		key   string
-	}
-	runs, alike := map[[2]string]int{}, map[setting]map[string]int{}
+	counted := newCensus()
 	for i, t := range placed {
-		runs[scope(t, "")]++
-		runs[scope(t, "sampler.")]++
-		for key, value := range settings[i] {
-			at := setting{scope(t, key), key}
-			if alike[at] == nil {
-				alike[at] = map[string]int{}
-			}
-			alike[at][value]++
-		}
+		counted.add(t, settings[i])
 	}
 	for i, t := range placed {
-		row := t.run.Result.Sampler
-		for _, key := range slices.Sorted(maps.Keys(settings[i])) {
-			if value, among := settings[i][key], scope(t, key); alike[setting{among, key}][value] < runs[among] {
-				row += ", " + key + "=" + value
-			}
-		}
 		published := t.run.Result.Sampler
 		if published == "fixed" {
 			published = "PINN"
 		}
-		s.add(row, t.run.Result.Name, published, t)
+		s.add(counted.label(t, settings[i]), t.run.Result.Name, published, t)
 	}
 	for _, c := range s.cells {
 		slices.SortStableFunc(c.trials, func(a, b trial) int { return cmp.Compare(a.seed, b.seed) })
 	}
 	return s
+}
+
+// peers is the runs among which a setting is compared: those of one config, and for a sampler's own options also of one sampler.
+type peers struct{ config, sampler string }
+
+func (t trial) peersIn(key string) peers {
+	if strings.HasPrefix(key, "sampler.") && key != "sampler.points" {
+		return peers{t.run.Result.Name, t.run.Result.Sampler}
+	}
+	return peers{config: t.run.Result.Name}
+}
+
+// choice is the value that some peers give to a key.
+type choice struct {
+	peers
+	key, value string
+}
+
+// census counts the runs among some peers, and those that made each choice.
+type census struct {
+	runs    map[peers]int
+	choices map[choice]int
+}
+
+func newCensus() census { return census{map[peers]int{}, map[choice]int{}} }
+
+func (c census) add(t trial, settings map[string]string) {
+	c.runs[t.peersIn("")]++
+	c.runs[t.peersIn("sampler.")]++
+	for key, value := range settings {
+		c.choices[choice{t.peersIn(key), key, value}]++
+	}
+}
+
+// label names a run's sampler, and each setting that not all its peers share.
+func (c census) label(t trial, settings map[string]string) string {
+	parts := []string{t.run.Result.Sampler}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		made := choice{t.peersIn(key), key, settings[key]}
+		if c.choices[made] < c.runs[made.peers] {
+			parts = append(parts, key+"="+made.value)
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // settings returns the values of the run's config that bear on its row, by dotted path.

@@ -45,26 +45,9 @@ func (p *Problem) Exact(backend graph.Backend) (func(x [][]float64) [][]float64,
 // the first that it does not satisfy. It returns how many it could try: one that
 // has an unknown or a parameter with no exact value is passed over.
 func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int, err error) {
-	const points, tolerance = 4096, 1e-6
+	const points = 4096
 	s := p.newSystem(graph.New())
-	var missing []*graph.Node
-	names := slices.Clone(p.Parameters)
-	for _, v := range p.variables {
-		names = append(names, v.Value)
-	}
-	for _, name := range names {
-		if _, ok := p.Spec.Exact.Get(name); ok {
-			continue
-		}
-		missing = append(missing, s.graph.Input(name, 1))
-		standIn := missing[len(missing)-1].Mul(graph.Sum(s.x...).Exp()) // with derivatives that are not zero
-		for _, scope := range s.exact.all() {
-			scope.Set(name, standIn)
-			if slices.Contains(p.Unknowns, name+".imag") {
-				scope.SetComplex(name, standIn, standIn.Square())
-			}
-		}
-	}
+	missing := p.standInForMissing(s)
 	for _, scope := range s.exact.all() {
 		scope.Nonlocal = func(n formula.Nonlocal) (*graph.Node, error) { return s.nonlocal(scope, n) }
 	}
@@ -89,17 +72,49 @@ func (p *Problem) Verify(backend graph.Backend, scaling *Scaling) (verified int,
 				return 0, err
 			}
 			out := Evaluate(executor, program, nil, in)
-			// The floor forgives a far tail, such as exp(-40) for 0, and terms that cancel within lap.
-			floor := 0.1*scaling.Size[k][t] + numeric.RMS(out[1])
-			for i, r := range out[0] {
-				if !(math.Abs(r) <= tolerance*(out[1][i]+floor)) {
-					return 0, mismatch(term.Text, r, p.Domain.Describe(in, i))
-				}
+			if i := firstViolation(out[0], out[1], scaling.Size[k][t]); i >= 0 {
+				return 0, mismatch(term.Text, out[0][i], p.Domain.Describe(in, i))
 			}
 			verified++
 		}
 	}
 	return verified, nil
+}
+
+// standInForMissing gives each unknown and parameter without an exact value an input in its place, and returns those inputs.
+func (p *Problem) standInForMissing(s *system) (missing []*graph.Node) {
+	names := slices.Clone(p.Parameters)
+	for _, v := range p.variables {
+		names = append(names, v.Value)
+	}
+	for _, name := range names {
+		if _, ok := p.Spec.Exact.Get(name); ok {
+			continue
+		}
+		marker := s.graph.Input(name, 1)
+		missing = append(missing, marker)
+		standIn := marker.Mul(graph.Sum(s.x...).Exp()) // with derivatives that are not zero
+		for _, scope := range s.exact.all() {
+			scope.Set(name, standIn)
+			if slices.Contains(p.Unknowns, name+".imag") {
+				scope.SetComplex(name, standIn, standIn.Square())
+			}
+		}
+	}
+	return missing
+}
+
+// firstViolation returns the first point at which a residual is more than rounding beside the largest part of its equation, or -1.
+func firstViolation(residuals, largestParts []float64, usualSize float64) int {
+	const tolerance = 1e-6
+	// The floor forgives a far tail, such as exp(-40) for 0, and terms that cancel within lap.
+	floor := 0.1*usualSize + numeric.RMS(largestParts)
+	for i, r := range residuals {
+		if !(math.Abs(r) <= tolerance*(largestParts[i]+floor)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func mismatch(equation input.Text, residual float64, point string) error {

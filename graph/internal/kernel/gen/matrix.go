@@ -5,83 +5,110 @@ import "fmt"
 // maxRows is the height of the largest block of a product.
 const maxRows = 6
 
-// product writes the kernel that keeps a block of C in registers while it adds
-// a scalar of A times a vector of B along the whole depth.
-func (g generator) product(rows, columns int) string {
-	const (
-		blocks, segment, depth reg = 1, 2, 3
-		a, aRow, aOffset       reg = 4, 5, 6
-		offset, cOffset        reg = 7, 8
-		column                 reg = 9 // and the next three: of B, or of C
-	)
-	sum := func(i, j int) vec { return vec(i*columns + j) }
-	b := func(j int) vec { return sum(rows, j) }
-	scalar := func(i int) vec { return b(columns + i%2) }
-	pointAt := func(first int) {
-		for j := range columns {
-			g.load(column+reg(j), call, pointerField(first+j))
-		}
-	}
-	eachOfC := func(move func(v vec, base, offset reg)) {
-		pointAt(0)
-		for i := range rows {
-			for j := range columns {
-				move(sum(i, j), column+reg(j), offset)
-			}
-			g.addField(offset, "Call_cRow")
-		}
-	}
-	copyReg := func(dst, src reg) { g.clear(dst); g.addReg(dst, src) }
+// productKernel writes the kernel that keeps a block of C in registers while it adds
+// a scalar of A times a vector of B along the whole depth. The block has some rows of some vectors each.
+type productKernel struct {
+	generator
+	rows, columns int
+}
 
+// The general registers of a product.
+const (
+	blocksLeft, segment, depthLeft reg = 1, 2, 3
+	aEntry, aRow, aOffset          reg = 4, 5, 6
+	rowOffset, cOffset             reg = 7, 8
+	firstColumn                    reg = 9 // and the next three: of B, or of C
+)
+
+// The vector registers hold the block of C, then a row of B, then two scalars of A in turn.
+func (k productKernel) c(i, j int) vec { return vec(i*k.columns + j) }
+func (k productKernel) b(j int) vec    { return k.c(k.rows, j) }
+func (k productKernel) a(i int) vec    { return k.b(k.columns + i%2) }
+
+func (g generator) product(rows, columns int) string {
+	k := productKernel{g, rows, columns}
 	return g.routine(fmt.Sprintf("Product%dx%d", rows, columns), func() {
-		g.load(blocks, call, "Call_count")
+		g.load(blocksLeft, call, "Call_count")
 		g.load(aRow, call, "Call_aRow")
 		g.load(aOffset, call, "Call_aOffset")
 		g.clear(cOffset)
 		g.label("block")
-		g.load(depth, call, "Call_accumulate")
-		g.jumpIfZero(depth, "zero")
-		copyReg(offset, cOffset)
-		eachOfC(g.loadVector)
-		g.jump("multiply")
-		g.label("zero")
-		for v := range sum(rows, 0) {
-			g.apply(xor, v, v, v)
-		}
+		k.start()
 		g.label("multiply")
-		pointAt(4)
-		g.load(segment, call, "Call_segments")
-		g.label("segment")
-		g.load(a, segment, "Segment_A")
-		g.jumpIfZero(a, "store")
-		g.addReg(a, aOffset)
-		g.load(offset, segment, "Segment_BOffset")
-		g.load(depth, call, "Call_depth")
-		g.emit("PCALIGN $32")
-		g.label("step")
-		for j := range columns {
-			g.loadVector(b(j), column+reg(j), offset)
-		}
-		for i := range rows {
-			g.splatRow(scalar(i), a, aRow, i)
-			for j := range columns {
-				g.mulAdd(sum(i, j), scalar(i), b(j))
-			}
-		}
-		g.addField(a, "Call_aStep")
-		g.addField(offset, "Call_bStep")
-		g.countDown(depth, "step")
-		g.addConst(segment, 16)
-		g.jump("segment")
+		k.multiply()
 		g.label("store")
-		copyReg(offset, cOffset)
-		eachOfC(g.storeVector)
-		copyReg(cOffset, offset)
+		k.moveBlock(g.storeVector)
+		k.copyReg(cOffset, rowOffset)
 		for range rows {
 			g.addReg(aOffset, aRow)
 		}
-		g.countDown(blocks, "block")
+		g.countDown(blocksLeft, "block")
 	})
+}
+
+// start loads the block of C if the product adds to it, and clears it if not.
+func (k productKernel) start() {
+	k.load(depthLeft, call, "Call_accumulate")
+	k.jumpIfZero(depthLeft, "zero")
+	k.moveBlock(k.loadVector)
+	k.jump("multiply")
+	k.label("zero")
+	for v := range k.b(0) {
+		k.apply(xor, v, v, v)
+	}
+}
+
+// multiply adds A·B to the block, for each segment until the empty one.
+func (k productKernel) multiply() {
+	const segmentBytes = 16
+	k.pointAt(4)
+	k.load(segment, call, "Call_segments")
+	k.label("segment")
+	k.load(aEntry, segment, "Segment_A")
+	k.jumpIfZero(aEntry, "store")
+	k.addReg(aEntry, aOffset)
+	k.load(rowOffset, segment, "Segment_BOffset")
+	k.load(depthLeft, call, "Call_depth")
+	k.emit("PCALIGN $32")
+	k.label("step")
+	for j := range k.columns {
+		k.loadVector(k.b(j), firstColumn+reg(j), rowOffset)
+	}
+	for i := range k.rows {
+		k.splatRow(k.a(i), aEntry, aRow, i)
+		for j := range k.columns {
+			k.mulAdd(k.c(i, j), k.a(i), k.b(j))
+		}
+	}
+	k.addField(aEntry, "Call_aStep")
+	k.addField(rowOffset, "Call_bStep")
+	k.countDown(depthLeft, "step")
+	k.addConst(segment, segmentBytes)
+	k.jump("segment")
+}
+
+// moveBlock loads or stores the block of C, and leaves rowOffset at the next block.
+func (k productKernel) moveBlock(move func(v vec, base, offset reg)) {
+	k.copyReg(rowOffset, cOffset)
+	k.pointAt(0)
+	for i := range k.rows {
+		for j := range k.columns {
+			move(k.c(i, j), firstColumn+reg(j), rowOffset)
+		}
+		k.addField(rowOffset, "Call_cRow")
+	}
+}
+
+// pointAt loads the address of each column from the call's pointers, from one on.
+func (k productKernel) pointAt(first int) {
+	for j := range k.columns {
+		k.load(firstColumn+reg(j), call, pointerField(first+j))
+	}
+}
+
+func (k productKernel) copyReg(dst, src reg) {
+	k.clear(dst)
+	k.addReg(dst, src)
 }
 
 // transpose writes the kernel that turns a column of square blocks into a row.
