@@ -34,7 +34,12 @@ func Bench(ctx context.Context, c *config.Config, duration time.Duration, o Opti
 	if err != nil {
 		return Timing{}, err
 	}
-	timing := Timing{StartMs: milliseconds(start), Weights: solver.Trainer.Model.Graph.Size, Threads: s.machine.Threads(), Kernels: s.machine.Kernels()}
+	timing := Timing{
+		StartMs: milliseconds(start),
+		Weights: solver.Trainer.Model.Graph.Size,
+		Threads: s.machine.Threads(),
+		Kernels: s.machine.Kernels(),
+	}
 	timing.MsPerStep = timing.StartMs // if there is no other step
 	before := solver.Progress().Share
 	for start = time.Now(); !solver.Done() && err == nil && (timing.Steps == 0 || time.Since(start) < duration); {

@@ -145,7 +145,11 @@ func (r running) save(status rundir.Status, failure error) (Result, error) {
 	if failure != nil {
 		result.Reasons = []string{failure.Error()}
 	}
-	if err := errors.Join(r.dir.SaveWeights(r.solver.Solution().Stored()), r.dir.SaveMetrics(monitor.Metrics), r.dir.SavePoints(monitor.Snapshots)); err != nil {
+	if err := errors.Join(
+		r.dir.SaveWeights(r.solver.Solution().Stored()),
+		r.dir.SaveMetrics(monitor.Metrics),
+		r.dir.SavePoints(monitor.Snapshots),
+	); err != nil {
 		return result, err
 	}
 	if status != Done {
@@ -172,9 +176,21 @@ func (r running) save(status rundir.Status, failure error) (Result, error) {
 func (r running) measure(status rundir.Status) (result Result, err error) {
 	progress := r.solver.Progress()
 	result = Result{
-		Format: rundir.Format, Name: r.dir.Name, Status: status, Automatic: r.task.Automatic, Sampler: r.config.Sampler.Name(), Seed: r.config.Seed,
-		Steps: progress.Steps, Seconds: progress.Seconds, Work: progress.Work, Evaluations: progress.Evaluations, Stops: progress.Stops, Stages: progress.Stages,
-		Parameters: byName(r.task.Problem.Spec.Parameters.Keys(), r.solver.Parameters()), Version: Version(), Kernels: r.machine.Kernels(),
+		Format:      rundir.Format,
+		Name:        r.dir.Name,
+		Status:      status,
+		Automatic:   r.task.Automatic,
+		Sampler:     r.config.Sampler.Name(),
+		Seed:        r.config.Seed,
+		Steps:       progress.Steps,
+		Seconds:     progress.Seconds,
+		Work:        progress.Work,
+		Evaluations: progress.Evaluations,
+		Stops:       progress.Stops,
+		Stages:      progress.Stages,
+		Parameters:  byName(r.task.Problem.Spec.Parameters.Keys(), r.solver.Parameters()),
+		Version:     Version(),
+		Kernels:     r.machine.Kernels(),
 	}
 	result.Measures, err = r.solver.Measure()
 	if len(result.Measures) > 0 {

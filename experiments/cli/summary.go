@@ -28,16 +28,8 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 	for _, remark := range slices.Concat(r.Notes, r.Stops) {
 		line("  %s", remark)
 	}
-	if published := c.Published; r.Errors != nil && len(published.Errors) > 0 {
-		ours, metric := r.Errors.RelL2, "rel_l2"
-		if published.Metric == "mse" {
-			ours, metric = r.Errors.MSE, "mse"
-		}
-		var theirs []string
-		for _, e := range published.Errors {
-			theirs = append(theirs, fmt.Sprintf("%s %.2e", e.Key.Value, e.Value))
-		}
-		line("  %s %.2e; the paper has %s", metric, ours, strings.Join(theirs, ", "))
+	if r.Errors != nil && len(c.Published.Errors) > 0 {
+		line("  %s", besidePublished(c, r))
 	}
 	for _, m := range r.Measures {
 		line("  error on %-16s rel_l2 %.2e  mse %.2e  rms %.2e  max %.2e", m.Name+":", m.RelL2, m.MSE, math.Sqrt(m.MSE), m.Max)
@@ -46,14 +38,7 @@ func summary(c *config.Config, r rundir.Result, dir string) string {
 		line("  residual of %-13s relative %.1e  rms %.1e  max %.1e  %s", s.Place+":", s.Relative, s.RMS, s.Max, s.Equation)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Parameters)) {
-		switch uncertainty, known := r.Uncertainties[name]; {
-		case !known:
-			line("  %s = %.8g", name, r.Parameters[name])
-		case math.IsInf(uncertainty, 0):
-			line("  %s = %.8g, not determined", name, r.Parameters[name])
-		default:
-			line("  %s = %.8g ± %.1e", name, r.Parameters[name], uncertainty)
-		}
+		line("  %s = %.8g%s", name, r.Parameters[name], describeUncertainty(r, name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Quantities)) {
 		line("  %s = %.8g ± %.1e", name, r.Quantities[name], r.QuantityErrors[name])
@@ -80,4 +65,29 @@ func describeEstimate(c *config.Config, r rundir.Result) string {
 		return fmt.Sprintf("%s, within the tolerance of %g", text, c.Tolerance)
 	}
 	return fmt.Sprintf("%s, above the tolerance of %g", text, c.Tolerance)
+}
+
+// besidePublished gives the run's error in the measure of a paper, and the paper's errors.
+func besidePublished(c *config.Config, r rundir.Result) string {
+	ours, metric := r.Errors.RelL2, "rel_l2"
+	if c.Published.Metric == "mse" {
+		ours, metric = r.Errors.MSE, "mse"
+	}
+	var theirs []string
+	for _, e := range c.Published.Errors {
+		theirs = append(theirs, fmt.Sprintf("%s %.2e", e.Key.Value, e.Value))
+	}
+	return fmt.Sprintf("%s %.2e; the paper has %s", metric, ours, strings.Join(theirs, ", "))
+}
+
+// describeUncertainty returns what follows the value of a parameter.
+func describeUncertainty(r rundir.Result, parameter string) string {
+	uncertainty, known := r.Uncertainties[parameter]
+	switch {
+	case !known:
+		return ""
+	case math.IsInf(uncertainty, 0):
+		return ", not determined"
+	}
+	return fmt.Sprintf(" ± %.1e", uncertainty)
 }

@@ -57,7 +57,8 @@ func (s *splineSystem) addData() {
 	var sizes []float64
 	for j := range s.Unknowns {
 		for c := range d.Dim() {
-			sizes = append(sizes, s.amplitude(j)/s.smoothingOf(j)*math.Pow(2/d.Width(c), pde.RoughOrder)*math.Pow(wavenumber, pde.RoughOrder-float64(d.Dim())/2))
+			derivative := s.amplitude(j) / s.smoothingOf(j) * math.Pow(2/d.Width(c), pde.RoughOrder)
+			sizes = append(sizes, derivative*math.Pow(wavenumber, pde.RoughOrder-float64(d.Dim())/2))
 		}
 	}
 	prior := s.weighted(roughness, s.interior, rowNoise*rowNoise, sizes)

@@ -23,7 +23,14 @@ type space struct {
 
 // newSpace lets the axis with the most functions run slowest, which keeps the band of the normal equations narrow.
 func newSpace(axes []*spline.Axis, p *pde.Problem) *space {
-	s := &space{axes: axes, problem: p, components: p.Components(), strides: make([]int, len(axes)), columns: p.Components(), local: 1}
+	s := &space{
+		axes:       axes,
+		problem:    p,
+		components: p.Components(),
+		strides:    make([]int, len(axes)),
+		columns:    p.Components(),
+		local:      1,
+	}
 	for _, a := range slices.SortedStableFunc(slices.Values(axes), func(a, b *spline.Axis) int { return a.Functions() - b.Functions() }) {
 		s.strides[slices.Index(axes, a)] = s.columns
 		s.columns *= a.Functions()

@@ -53,8 +53,11 @@ func (l *linearized) focus(e *estimator) {
 func (e *estimator) summarize(l *linearized) *Estimate {
 	if l == nil {
 		return &Estimate{
-			Errors: slices.Repeat([]float64{math.Inf(1)}, len(e.Unknowns)), Reducible: math.Inf(1), Constant: make([]bool, len(e.Unknowns)),
-			Extents: e.extents, Uncertainties: slices.Repeat([]float64{math.Inf(1)}, len(e.Parameters)),
+			Errors:        slices.Repeat([]float64{math.Inf(1)}, len(e.Unknowns)),
+			Reducible:     math.Inf(1),
+			Constant:      make([]bool, len(e.Unknowns)),
+			Extents:       e.extents,
+			Uncertainties: slices.Repeat([]float64{math.Inf(1)}, len(e.Parameters)),
 		}
 	}
 	estimate := &Estimate{

@@ -53,7 +53,11 @@ func (e *estimator) newWalk(unknown int, x [][]float64, paths int, alike bool) *
 		if alike {
 			stream %= paths
 		}
-		one := &walker{weight: 1, sums: make([]float64, 1+len(e.Parameters)), rng: rand.New(rand.NewPCG(domain.Seed(uint64(stream), "walk"), 0))}
+		one := &walker{
+			weight: 1,
+			sums:   make([]float64, 1+len(e.Parameters)),
+			rng:    rand.New(rand.NewPCG(domain.Seed(uint64(stream), "walk"), 0)),
+		}
 		for c := range e.Domain.Dim() {
 			one.position = append(one.position, x[c][i/paths])
 		}
@@ -193,7 +197,9 @@ func (w *walk) leave(one *walker, outside []float64) (met *pde.Block, at exit) {
 		if share := b.Surface.Crossing(one.position, outside, normal); share < first {
 			first, met = share, b
 			step := floats.SubTo(make([]float64, len(outside)), outside, one.position)
-			at = exit{one, floats.AddScaledTo(make([]float64, len(step)), one.position, share, step), normal, (1 - share) * floats.Dot(step[:space], normal)}
+			crossing := floats.AddScaledTo(make([]float64, len(step)), one.position, share, step)
+			overshoot := (1 - share) * floats.Dot(step[:space], normal)
+			at = exit{one, crossing, normal, overshoot}
 		}
 	}
 	return met, at

@@ -111,7 +111,12 @@ func (c *collector) addStudy(dir string) error {
 	for _, job := range manifest.Jobs {
 		s := byTable[job.Table]
 		if s == nil {
-			s = &study{title: cmp.Or(job.Table, manifest.Name, "Runs"), preface: manifest.Preface, notes: manifest.Notes[job.Table], layout: manifest.Report}
+			s = &study{
+				title:   cmp.Or(job.Table, manifest.Name, "Runs"),
+				preface: manifest.Preface,
+				notes:   manifest.Notes[job.Table],
+				layout:  manifest.Report,
+			}
 			byTable[job.Table] = s
 			c.studies = append(c.studies, s)
 		}

@@ -57,30 +57,16 @@ func publish(draft, out string) error {
 	if err != nil {
 		return err
 	}
-	written := ledger{ledgerFormat, map[string][]string{}}
-	err = fs.WalkDir(os.DirFS(draft), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		sum, err := checksum(filepath.Join(draft, name))
-		written.Files[name] = []string{sum}
-		known.Files[name] = append(known.Files[name], sum)
-		return err
-	})
+	written, err := ledgerOf(draft)
 	if err != nil {
 		return err
 	}
-	var stale []string
-	for _, name := range slices.Sorted(maps.Keys(known.Files)) {
-		path := filepath.Join(out, name)
-		sum, err := checksum(path)
-		ours := err == nil && slices.Contains(known.Files[name], sum)
-		switch replaced := written.Files[name] != nil; {
-		case replaced && !ours && !errors.Is(err, fs.ErrNotExist):
-			return input.Errorf(path, "was not written by a report, or was changed since; move it, or write the report to another folder")
-		case !replaced && ours:
-			stale = append(stale, path)
-		}
+	for name, sums := range written.Files {
+		known.Files[name] = append(known.Files[name], sums...)
+	}
+	stale, err := known.staleIn(out, written)
+	if err != nil {
+		return err
 	}
 
 	// While files move, the ledger vouches for the old and the new.
@@ -101,6 +87,38 @@ func publish(draft, out string) error {
 		}
 	}
 	return written.store(draft, out)
+}
+
+// ledgerOf returns the checksum of each file in a folder.
+func ledgerOf(dir string) (ledger, error) {
+	l := ledger{ledgerFormat, map[string][]string{}}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		sum, err := checksum(filepath.Join(dir, name))
+		l.Files[name] = []string{sum}
+		return err
+	})
+	return l, err
+}
+
+// staleIn returns the files in out that an earlier report wrote and the next one lacks.
+// It is an error if the next one would replace a file that is the user's.
+func (l ledger) staleIn(out string, next ledger) (stale []string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
+		path := filepath.Join(out, name)
+		sum, err := checksum(path)
+		ours := err == nil && slices.Contains(l.Files[name], sum)
+		replaced := next.Files[name] != nil
+		switch {
+		case replaced && !ours && !errors.Is(err, fs.ErrNotExist):
+			return nil, input.Errorf(path, "was not written by a report, or was changed since; move it, or write the report to another folder")
+		case !replaced && ours:
+			stale = append(stale, path)
+		}
+	}
+	return stale, nil
 }
 
 func readLedger(path string) (ledger, error) {

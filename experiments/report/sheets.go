@@ -127,7 +127,10 @@ func (c *cell) measures() (names []string) {
 }
 
 func (s *study) measureSheet() sheet {
-	t := sheet{Caption: "All measures at the end: median [least, greatest] over seeds", Header: words("problem", "points", "method")}
+	t := sheet{
+		Caption: "All measures at the end: median [least, greatest] over seeds",
+		Header:  words("problem", "points", "method"),
+	}
 	for _, m := range errorMetrics {
 		t.Header = append(t.Header, entry{Text: m.Label})
 	}

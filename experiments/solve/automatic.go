@@ -55,7 +55,15 @@ func (m *mark) persist(s state.Store) {
 }
 
 func newAutomatic(p *piece) *automatic {
-	a := &automatic{piece: p, width: p.task.Network.Width, surplus: 1, foundAt: -1, last: mark{value: math.NaN()}, halved: mark{value: math.Inf(1)}, best: math.Inf(1)}
+	a := &automatic{
+		piece:   p,
+		width:   p.task.Network.Width,
+		surplus: 1,
+		foundAt: -1,
+		last:    mark{value: math.NaN()},
+		halved:  mark{value: math.Inf(1)},
+		best:    math.Inf(1),
+	}
 	a.granted.effort = p.task.Effort
 	a.granted.tolerance = p.task.Tolerance
 	return a
@@ -63,7 +71,12 @@ func newAutomatic(p *piece) *automatic {
 
 func (a *automatic) horizon() train.Horizon {
 	const ticks = 8000 // over which a sampler's schedules play out; the run may go on
-	return train.Horizon{Ticks: ticks, Points: mostPoints, Aided: a.task.Scaling != "none", Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem)}
+	return train.Horizon{
+		Ticks:       ticks,
+		Points:      mostPoints,
+		Aided:       a.task.Scaling != "none",
+		Correctable: a.task.Correction == "auto" && evaluate.Correctable(a.task.Problem),
+	}
 }
 
 func (a *automatic) enter(roughly bool) error {

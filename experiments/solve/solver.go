@@ -160,8 +160,16 @@ type Progress struct {
 func (s *Solver) Progress() Progress {
 	t := s.Trainer
 	p := Progress{
-		Optimizer: s.plan.method(), Stages: slices.Clone(s.history.stages), InStage: t.InStage, Steps: t.Steps, Evaluations: t.Evaluations(), Work: float64(s.march.allWork()) / operationsPerUnit,
-		Seconds: s.seconds, Loss: t.Loss, Estimate: math.NaN(), Error: s.Monitor.Latest(),
+		Optimizer:   s.plan.method(),
+		Stages:      slices.Clone(s.history.stages),
+		InStage:     t.InStage,
+		Steps:       t.Steps,
+		Evaluations: t.Evaluations(),
+		Work:        float64(s.march.allWork()) / operationsPerUnit,
+		Seconds:     s.seconds,
+		Loss:        t.Loss,
+		Estimate:    math.NaN(),
+		Error:       s.Monitor.Latest(),
 	}
 	s.plan.progress(&p)
 	s.march.progress(&p)

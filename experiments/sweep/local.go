@@ -97,23 +97,7 @@ func (p *Plan) Run(ctx context.Context, dir string, o Options) (failures []Failu
 			last.Unreliable++
 		}
 	}
-	jobs, threads := o.Pool()
-	queue := make(chan Job, len(pending))
-	for _, job := range pending {
-		queue <- job
-	}
-	close(queue)
-	events := make(chan Event)
-	var workers sync.WaitGroup
-	for range jobs {
-		workers.Go(func() { o.work(ctx, dir, threads, queue, events) })
-	}
-	go func() {
-		workers.Wait()
-		close(events)
-	}()
-
-	for e := range events {
+	for e := range o.startWorkers(ctx, dir, pending) {
 		last = e.after(last)
 		if e.Failure != nil {
 			failures = append(failures, *e.Failure)
@@ -126,6 +110,26 @@ func (p *Plan) Run(ctx context.Context, dir string, o Options) (failures []Failu
 		return failures, ctx.Err()
 	}
 	return failures, nil
+}
+
+// startWorkers shares the jobs among a pool. The channel closes when all have stopped.
+func (o Options) startWorkers(ctx context.Context, dir string, pending []Job) <-chan Event {
+	queue := make(chan Job, len(pending))
+	for _, job := range pending {
+		queue <- job
+	}
+	close(queue)
+	events := make(chan Event)
+	jobs, threads := o.Pool()
+	var workers sync.WaitGroup
+	for range jobs {
+		workers.Go(func() { o.work(ctx, dir, threads, queue, events) })
+	}
+	go func() {
+		workers.Wait()
+		close(events)
+	}()
+	return events
 }
 
 func (o Options) work(ctx context.Context, dir string, threads int, queue <-chan Job, events chan<- Event) {

@@ -153,8 +153,11 @@ func (s study) cells(t studyTable, quick bool, sets []string) ([]Job, error) {
 		rowFolder := takenByRows.claim(row.Label.Value)
 		for k, problem := range t.Problems {
 			cell := Job{Job: rundir.Job{
-				Dir:   path.Join(t.Folder, problemFolders[k], rowFolder),
-				Table: t.Title.Value, Row: row.Label.Value, Column: strings.TrimSuffix(problem.Key.Value, configs.Extension), Published: row.Published,
+				Dir:       path.Join(t.Folder, problemFolders[k], rowFolder),
+				Table:     t.Title.Value,
+				Row:       row.Label.Value,
+				Column:    strings.TrimSuffix(problem.Key.Value, configs.Extension),
+				Published: row.Published,
 			}}
 			own, _ := row.Problems.Get(problem.Key.Value)
 			changes := flatten(quick, t.Overrides, problem.Value.Overrides, row.Overrides, own)

@@ -163,7 +163,8 @@ func (o SlurmOptions) submitArray(ctx context.Context, dir string, tasks []strin
 	if err := os.MkdirAll(filepath.Dir(scriptPath), 0o777); err != nil {
 		return "", err
 	}
-	if err := errors.Join(rundir.WriteFile(filepath.Join(dir, listFile(name)), []byte(list)), rundir.WriteFile(scriptPath, text.Bytes())); err != nil {
+	listPath := filepath.Join(dir, listFile(name))
+	if err := errors.Join(rundir.WriteFile(listPath, []byte(list)), rundir.WriteFile(scriptPath, text.Bytes())); err != nil {
 		return "", err
 	}
 

@@ -61,7 +61,13 @@ func (l *loss) compile(model *pde.Model, seed uint64) (err error) {
 	for k, own := range model.Blocks {
 		if k == len(l.blocks) {
 			ones := func() []float64 { return slices.Repeat([]float64{1}, len(own.Terms)) }
-			l.blocks = append(l.blocks, &block{source: own.Sequence(seed), trust: ones(), scales: ones(), adapted: ones(), factors: ones()})
+			l.blocks = append(l.blocks, &block{
+				source:  own.Sequence(seed),
+				trust:   ones(),
+				scales:  ones(),
+				adapted: ones(),
+				factors: ones(),
+			})
 		}
 		b := l.blocks[k]
 		b.Block, b.seeded = own, nil

@@ -51,7 +51,8 @@ func (*Broyden) New(m *machine.Machine, g *graph.Graph) Optimizer {
 		width := min(panel, n-first)
 		columns := h.panels.Part(first/panel*n, 0, n, width)
 		h.multiply = append(h.multiply, dense.Product(m.Double, h.out.Part(0, first, 1, width), h.in, columns, dense.Plain))
-		h.update = append(h.update, dense.Product(m.Double, columns, h.left, h.right.Part(0, first, h.right.Rows, width), dense.Transposed|dense.Accumulate))
+		right := h.right.Part(0, first, h.right.Rows, width)
+		h.update = append(h.update, dense.Product(m.Double, columns, h.left, right, dense.Transposed|dense.Accumulate))
 	}
 	h.forget()
 	return broyden{newQuasiNewton(h, n, firstStep), h}

@@ -41,7 +41,8 @@ type moments struct {
 func newMoments(k *kernel.Kernels, m dense.Matrix) moments {
 	first := dense.New(m.Rows, m.Cols)
 	second := dense.New(m.Rows, m.Cols)
-	return moments{first, second, k, []kernel.Call{k.Apply(kernel.Moments, m.Bytes(), m.Pointer(), m.Pointer(), first.Pointer(), second.Pointer())}}
+	update := k.Apply(kernel.Moments, m.Bytes(), m.Pointer(), m.Pointer(), first.Pointer(), second.Pointer())
+	return moments{first, second, k, []kernel.Call{update}}
 }
 
 func (m *moments) update(coefficients [4]float64) {

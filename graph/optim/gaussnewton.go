@@ -37,13 +37,28 @@ func (*GaussNewton) Doc() string {
 // Needs implements Options.
 func (o *GaussNewton) Needs(size Size) Needs {
 	bytes, operations := linearNeeds(size)
-	return Needs{StepsPerDraw: o.Redraw, TicksPerDraw: 50, Jacobian: true, Bytes: bytes, Operations: operations, Precision: graph.Float64}
+	return Needs{
+		StepsPerDraw: o.Redraw,
+		TicksPerDraw: 50,
+		Jacobian:     true,
+		Bytes:        bytes,
+		Operations:   operations,
+		Precision:    graph.Float64,
+	}
 }
 
 // New implements Options.
 func (o *GaussNewton) New(m *machine.Machine, g *graph.Graph) Optimizer {
 	vectors := graph.Columns(4, g.Size)
-	return &gaussNewton{GaussNewton: o, machine: m, damping: o.Damping, gradient: vectors[0], velocity: vectors[1], bend: vectors[2], trial: vectors[3]}
+	return &gaussNewton{
+		GaussNewton: o,
+		machine:     m,
+		damping:     o.Damping,
+		gradient:    vectors[0],
+		velocity:    vectors[1],
+		bend:        vectors[2],
+		trial:       vectors[3],
+	}
 }
 
 type gaussNewton struct {

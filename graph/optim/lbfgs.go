@@ -33,7 +33,8 @@ func (o *LBFGS) Needs(size Size) Needs {
 // New implements Options.
 func (o *LBFGS) New(_ *machine.Machine, g *graph.Graph) Optimizer {
 	n := o.Memory
-	return newQuasiNewton(&history{size: g.Size, pairs: make([]float64, 2*n*g.Size), sy: make([]float64, n), alpha: make([]float64, n)}, g.Size, 1)
+	h := &history{size: g.Size, pairs: make([]float64, 2*n*g.Size), sy: make([]float64, n), alpha: make([]float64, n)}
+	return newQuasiNewton(h, g.Size, 1)
 }
 
 // history is a ring of past steps and gradient changes.

@@ -127,8 +127,14 @@ func newSoapLayer(k *kernel.Kernels, w *graph.Node, memory float64) *soapLayer {
 		dense.Transpose(k, transposed, l.plain),
 		dense.Scale(k, l.left.covariance, memory), dense.Product(k, l.left.covariance, l.plain, transposed, dense.Accumulate),
 		dense.Scale(k, l.right.covariance, memory), dense.Product(k, l.right.covariance, transposed, l.plain, dense.Accumulate))
-	l.rotate = slices.Concat(dense.Product(k, half, l.left.rows, l.plain, dense.Plain), dense.Product(k, l.rotated, half, l.right.columns, dense.Plain))
-	l.unrotate = slices.Concat(dense.Product(k, half, l.left.columns, l.rotated, dense.Plain), dense.Product(k, l.plain, half, l.right.rows, dense.Plain))
+	l.rotate = slices.Concat(
+		dense.Product(k, half, l.left.rows, l.plain, dense.Plain),
+		dense.Product(k, l.rotated, half, l.right.columns, dense.Plain),
+	)
+	l.unrotate = slices.Concat(
+		dense.Product(k, half, l.left.columns, l.rotated, dense.Plain),
+		dense.Product(k, l.plain, half, l.right.rows, dense.Plain),
+	)
 	return l
 }
 

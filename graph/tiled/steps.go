@@ -198,12 +198,21 @@ func (o *outerProduct) bind(m *memory) (calls []kernel.Call) {
 	for _, b := range o.bands {
 		for point := 0; point < points; point += depth {
 			p := kernel.Product{
-				Rows: b.lefts[0].width, Depth: depth, ARow: m.row, AStep: m.Size, BStep: across, CRow: place.stride * m.Size, Accumulate: true,
-				B: m.Columns(m.at(o.scratch), across),
-				C: m.Columns(unsafe.Add(m.gradient, (point*m.size+place.row(b.first))*m.Size), across),
+				Rows:       b.lefts[0].width,
+				Depth:      depth,
+				ARow:       m.row,
+				AStep:      m.Size,
+				BStep:      across,
+				CRow:       place.stride * m.Size,
+				Accumulate: true,
+				B:          m.Columns(m.at(o.scratch), across),
+				C:          m.Columns(unsafe.Add(m.gradient, (point*m.size+place.row(b.first))*m.Size), across),
 			}
 			for i, left := range b.lefts {
-				p.Segments = append(p.Segments, kernel.Segment{A: unsafe.Add(m.at(left), point*m.Size), BOffset: (b.rights[i]*points + point) * across})
+				p.Segments = append(p.Segments, kernel.Segment{
+					A:       unsafe.Add(m.at(left), point*m.Size),
+					BOffset: (b.rights[i]*points + point) * across,
+				})
 			}
 			calls = append(calls, m.Multiply(p)...)
 		}

@@ -64,7 +64,11 @@ func (d *Domain) addParts(spec Spec) error {
 			sign, list = -1, &d.holes
 		}
 		*list = append(*list, s)
-		d.parts = append(d.parts, part{name: name, patches: s.surface(sign), level: func(p []float64) float64 { return sign * s.gap(p) }})
+		d.parts = append(d.parts, part{
+			name:    name,
+			patches: s.surface(sign),
+			level:   func(p []float64) float64 { return sign * s.gap(p) },
+		})
 	}
 	return nil
 }

@@ -18,7 +18,12 @@ func (s *Surface) Crossing(from, to, normal []float64) float64 {
 	}
 	if s.pieces == nil {
 		time := d.Space()
-		if !d.HasTime() || time > 0 && !math.IsNaN(s.fixed[0]) || !((from[time]-s.fixed[time])*(to[time]-s.fixed[time]) <= 0) || from[time] == to[time] {
+		atOneTime := d.HasTime() && (time == 0 || math.IsNaN(s.fixed[0]))
+		if !atOneTime {
+			return math.Inf(1)
+		}
+		passes := (from[time]-s.fixed[time])*(to[time]-s.fixed[time]) <= 0
+		if !passes || from[time] == to[time] {
 			return math.Inf(1)
 		}
 		return (from[time] - s.fixed[time]) / (from[time] - to[time])

@@ -58,7 +58,13 @@ func scalar(n *graph.Node) value { return value{nodes: []*graph.Node{n}} }
 // NewScope returns a scope that knows pi.
 func NewScope(g *graph.Graph) *Scope {
 	pi := scalar(g.Const(math.Pi))
-	return &Scope{graph: g, coordinates: map[string]*graph.Node{}, values: map[string]value{"pi": pi, "π": pi}, definitions: map[string]input.Text{}, tables: map[string]Table{}}
+	return &Scope{
+		graph:       g,
+		coordinates: map[string]*graph.Node{},
+		values:      map[string]value{"pi": pi, "π": pi},
+		definitions: map[string]input.Text{},
+		tables:      map[string]Table{},
+	}
 }
 
 // Set names a scalar.

@@ -62,7 +62,12 @@ func (e *Evaluator) load(stored Tensors) (*loaded, error) {
 		if err != nil {
 			return nil, err
 		}
-		l = &loaded{Model: m, executor: e.backend(m.Graph, graph.Float64), weights: make([]float64, m.Graph.Size), programs: map[string]Compiled{}}
+		l = &loaded{
+			Model:    m,
+			executor: e.backend(m.Graph, graph.Float64),
+			weights:  make([]float64, m.Graph.Size),
+			programs: map[string]Compiled{},
+		}
 		e.models[key] = l
 	}
 	if l.source == &stored[0] {

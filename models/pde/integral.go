@@ -151,7 +151,14 @@ func (p *Problem) addHidden(name string, conditions input.Map[[]input.Text]) err
 	surfaces, err := p.Domain.Surfaces(keysOf(conditions))
 	for i, surface := range surfaces {
 		key := conditions[i].Key.Value
-		p.Places = append(p.Places, &Place{Kind: p.kindOf(key), Name: name + " on " + key, Key: constraintsKey + " " + name, Surface: surface, domain: p.Domain, equations: conditions[i].Value})
+		p.Places = append(p.Places, &Place{
+			Kind:      p.kindOf(key),
+			Name:      name + " on " + key,
+			Key:       constraintsKey + " " + name,
+			Surface:   surface,
+			domain:    p.Domain,
+			equations: conditions[i].Value,
+		})
 	}
 	return err
 }

@@ -163,12 +163,12 @@ func (f jumpFinder) jumpAtZero(n, gap *graph.Node) (where string, found bool) {
 		return in, out[0], out[1]
 	}
 	shares := make([]float64, segments)
-	_, typical, first := at(shares, 0)
+	_, typical, gapsAtStart := at(shares, 0)
 	for k := 1; k <= halvings; k++ {
 		stride := math.Ldexp(1, -k)
 		_, _, gaps := at(shares, stride)
 		for i := range shares {
-			if (gaps[i] < 0) == (first[i] < 0) {
+			if (gaps[i] < 0) == (gapsAtStart[i] < 0) {
 				shares[i] += stride
 			}
 		}

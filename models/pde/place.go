@@ -73,7 +73,14 @@ func (p *Problem) addConditions(before *Handover) error {
 		p.Places = append(p.Places, place)
 	}
 	if len(p.Spec.Constraints) > 0 {
-		p.Places = append(p.Places, &Place{Kind: Point, Name: constraintsKey, Key: constraintsKey, Surface: p.Domain.Anywhere(), domain: p.Domain, equations: p.Spec.Constraints})
+		p.Places = append(p.Places, &Place{
+			Kind:      Point,
+			Name:      constraintsKey,
+			Key:       constraintsKey,
+			Surface:   p.Domain.Anywhere(),
+			domain:    p.Domain,
+			equations: p.Spec.Constraints,
+		})
 	}
 	return nil
 }

@@ -173,25 +173,8 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 		d.Family += max(1, c.Value.Size)
 	}
 	for _, c := range slices.Concat(spec.Coordinates, spec.Time, spec.Family) {
-		low, high, err := bounds(c, constants)
-		if err != nil {
+		if err := p.declareCoordinate(&d, c, taken, constants); err != nil {
 			return err
-		}
-		if err := taken.add(c.Key, "a coordinate"); err != nil {
-			return err
-		}
-		for i := range max(1, c.Value.Size) {
-			name := c.Key
-			if c.Value.Size > 0 {
-				name.Value = fmt.Sprint(name.Value, i+1)
-				p.vectors[c.Key.Value] = append(p.vectors[c.Key.Value], len(d.Names))
-				if err := taken.add(name, "a coordinate"); err != nil {
-					return err
-				}
-			}
-			d.Names = append(d.Names, name.Value)
-			d.Min = append(d.Min, low)
-			d.Max = append(d.Max, high)
 		}
 	}
 	if len(d.Names) == 0 || len(d.Names) > MaxDimensions {
@@ -209,6 +192,31 @@ func (p *Problem) declareDomain(taken names, constants *formula.Scope) (err erro
 	}
 	p.Domain, err = domain.New(d)
 	return err
+}
+
+// declareCoordinate adds an axis to d, or one for each component of a vector: x1, x2, and so on.
+func (p *Problem) declareCoordinate(d *domain.Spec, c input.Entry[Coordinate], taken names, constants *formula.Scope) error {
+	low, high, err := bounds(c, constants)
+	if err != nil {
+		return err
+	}
+	if err := taken.add(c.Key, "a coordinate"); err != nil {
+		return err
+	}
+	for i := range max(1, c.Value.Size) {
+		name := c.Key
+		if c.Value.Size > 0 {
+			name.Value = fmt.Sprint(name.Value, i+1)
+			p.vectors[c.Key.Value] = append(p.vectors[c.Key.Value], len(d.Names))
+			if err := taken.add(name, "a coordinate"); err != nil {
+				return err
+			}
+		}
+		d.Names = append(d.Names, name.Value)
+		d.Min = append(d.Min, low)
+		d.Max = append(d.Max, high)
+	}
+	return nil
 }
 
 func bounds(c input.Entry[Coordinate], constants *formula.Scope) (low, high float64, err error) {

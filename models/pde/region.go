@@ -72,7 +72,10 @@ func (s *system) continuity(equations []input.Text, region input.Text, scopes si
 			continue
 		}
 		text := input.Text{Value: inside.Text + continuous, At: region.At}
-		terms = append(terms, Term{Text: text, Equation: formula.Equation{Residual: jump, Parts: []*graph.Node{outside, inside.Node}}})
+		terms = append(terms, Term{
+			Text:     text,
+			Equation: formula.Equation{Residual: jump, Parts: []*graph.Node{outside, inside.Node}},
+		})
 	}
 	return terms, nil
 }

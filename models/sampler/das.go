@@ -13,7 +13,15 @@ import (
 func init() {
 	for _, grow := range []bool{true, false} {
 		Register(func() Options {
-			return &DAS{Budget: defaultBudget, Stages: 20, FlowSteps: 100, Size: 10, Weighing: unweighted, Learning: defaultLearning(), grow: grow}
+			return &DAS{
+				Budget:    defaultBudget,
+				Stages:    20,
+				FlowSteps: 100,
+				Size:      10,
+				Weighing:  unweighted,
+				Learning:  defaultLearning(),
+				grow:      grow,
+			}
 		})
 	}
 }

@@ -60,8 +60,15 @@ func newLearned(e Env, o Learning, steps int) (*learned, error) {
 	kind := map[string]domain.Kind{"sobol": domain.Sobol, "uniform": domain.Uniform}[o.Sequence]
 	f := flow.New(o.Flow, dim, domain.Seed(e.Seed, "flow"))
 	l := &learned{
-		Env: e, Learning: o, flow: f, executor: e.Backend(f.Graph, graph.Float32), point: f.Graph.Input("point", dim),
-		prior: e.Sequence(kind, dim, "prior"), uniform: e.Sequence(kind, dim, "share"), inside: e.Domain.Fill(), rest: make([][]float64, dim),
+		Env:      e,
+		Learning: o,
+		flow:     f,
+		executor: e.Backend(f.Graph, graph.Float32),
+		point:    f.Graph.Input("point", dim),
+		prior:    e.Sequence(kind, dim, "prior"),
+		uniform:  e.Sequence(kind, dim, "share"),
+		inside:   e.Domain.Fill(),
+		rest:     make([][]float64, dim),
 	}
 	adam := optim.Default("adam").(*optim.Adam)
 	adam.Steps = max(1, steps)
@@ -125,37 +132,12 @@ func (l *learned) Density(x [][]float64, values []float64) {
 
 // draw replaces the last points by n new ones: the flow's first, then a share of uniform ones.
 func (l *learned) draw(n int, uniform float64) error {
-	dim := l.Domain.Dim()
 	own := n - int(uniform*float64(n))
-	l.x = graph.Resize(l.x, dim, n)
+	l.x = graph.Resize(l.x, l.Domain.Dim(), n)
 	l.logFlow = slices.Grow(l.logFlow[:0], n)[:n]
 	l.mixed = slices.Grow(l.mixed[:0], n)[:n]
-	tried, kept, b := 0, 0, &l.sampling
-	for kept < own {
-		b.Points = min(int(float64(own-kept)/l.inside), 8*n)
-		if !l.Domain.IsBox() {
-			b.Points += b.Points/16 + 16
-		}
-		b.In = graph.Resize(b.In, dim, b.Points)
-		b.Out = graph.Resize(b.Out, dim+1, b.Points)
-		l.prior.Next(b.In)
-		l.run(*b, nil)
-		l.toDomain(b.Out[:dim])
-		for c, column := range l.x {
-			l.rest[c] = column[kept:own]
-		}
-		count := l.Domain.Keep(b.Out[:dim], b.Out[dim:]...)
-		for c, column := range l.rest {
-			copy(column, b.Out[c][:count])
-		}
-		copy(l.logFlow[kept:], b.Out[dim][:count])
-		tried, kept = tried+b.Points, kept+count
-		if float64(tried) > 1e3*float64(n+16)/l.Domain.Fill() {
-			return errors.New("the flow has left the domain; lower sampler.rate")
-		}
-	}
-	if tried > 0 {
-		l.inside = float64(kept) / float64(tried)
+	if err := l.drawFromFlow(own); err != nil {
+		return err
 	}
 	if own < n {
 		for c, column := range l.x {
@@ -167,6 +149,41 @@ func (l *learned) draw(n int, uniform float64) error {
 	share := float64(n-own) / float64(n)
 	for i, v := range l.logFlow {
 		l.mixed[i] = share + (1-share)*l.restricted(v)
+	}
+	return nil
+}
+
+// drawFromFlow fills the first points by pushing the prior through the flow, and rejecting what lands outside the domain.
+func (l *learned) drawFromFlow(wanted int) error {
+	dim, n := l.Domain.Dim(), len(l.logFlow)
+	b := &l.sampling
+	var tried, kept int
+	for kept < wanted {
+		b.Points = min(int(float64(wanted-kept)/l.inside), 8*n)
+		if !l.Domain.IsBox() {
+			b.Points += b.Points/16 + 16
+		}
+		b.In = graph.Resize(b.In, dim, b.Points)
+		b.Out = graph.Resize(b.Out, dim+1, b.Points)
+		l.prior.Next(b.In)
+		l.run(*b, nil)
+		l.toDomain(b.Out[:dim])
+		for c, column := range l.x {
+			l.rest[c] = column[kept:wanted]
+		}
+		count := l.Domain.Keep(b.Out[:dim], b.Out[dim:]...)
+		for c, column := range l.rest {
+			copy(column, b.Out[c][:count])
+		}
+		copy(l.logFlow[kept:], b.Out[dim][:count])
+		tried += b.Points
+		kept += count
+		if float64(tried) > 1e3*float64(n+16)/l.Domain.Fill() {
+			return errors.New("the flow has left the domain; lower sampler.rate")
+		}
+	}
+	if tried > 0 {
+		l.inside = float64(kept) / float64(tried)
 	}
 	return nil
 }

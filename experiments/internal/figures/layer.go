@@ -58,7 +58,13 @@ func (l layer) panel(d *domain.Domain, colours plots.Colours) plots.Panel {
 
 func (l layer) heatMap(d *domain.Domain, colours plots.Colours) plots.Map {
 	x, y := l.sides[0], l.sides[1]
-	return plots.Map{Plane: planeOf(d, l.label, x.Coordinate, y.Coordinate), Colours: colours, X: x.Values, Y: y.Values, Values: l.values}
+	return plots.Map{
+		Plane:   planeOf(d, l.label, x.Coordinate, y.Coordinate),
+		Colours: colours,
+		X:       x.Values,
+		Y:       y.Values,
+		Values:  l.values,
+	}
 }
 
 // gridded returns scattered values on a grid of their own, if they fill most of an even one.

@@ -57,7 +57,8 @@ func (w wanted) readRows(h header, body []byte) (Table, error) {
 		cells, err := rows.Read()
 		if e, ok := errors.AsType[*csv.ParseError](err); ok {
 			return Table{}, w.errorf(h.line+e.StartLine, "%v", e.Err)
-		} else if err != nil {
+		}
+		if err != nil {
 			break
 		}
 		line, _ := rows.FieldPos(0)
@@ -65,11 +66,12 @@ func (w wanted) readRows(h header, body []byte) (Table, error) {
 		if h.separator == ' ' {
 			cells = cells[:filled(cells)]
 		}
-		if n := filled(cells); n == 0 {
+		blank := filled(cells) == 0
+		units := t.Rows() == 0 && !slices.ContainsFunc(cells, isNoUnit)
+		if blank || units {
 			continue
-		} else if t.Rows() == 0 && !slices.ContainsFunc(cells, isNoUnit) {
-			continue
-		} else if n > len(h.cells) || len(cells) < named {
+		}
+		if filled(cells) > len(h.cells) || len(cells) < named {
 			return Table{}, w.errorf(line, "the header on line %d has %d cells, but this row has %d", h.line, named, len(cells))
 		}
 		for k, c := range h.columns {
