@@ -40,33 +40,38 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var failures, unreliable []error
-			for i, c := range all {
-				meter := newMeter(c.Name, quiet)
-				f.Progress, f.Notify = meter.show, meter.say
-				result, err := experiments.Run(cmd.Context(), c, dirs[i], f.Options)
-				meter.clear()
-				if errors.Is(err, context.Canceled) {
-					return err
-				}
-				if result.Status.Finished() {
-					stdout.printf("%s", summary(c, result, dirs[i]))
-				}
-				if _, located := errors.AsType[*input.Error](err); err != nil && !located {
-					err = fmt.Errorf("%s: %w", c.Name, err)
-				}
-				if result.Automatic && result.Status == experiments.Unreliable {
-					unreliable = append(unreliable, fmt.Errorf("%s %w", c.Name, errUnreliable))
-				}
-				failures = append(failures, err)
-			}
-			return cmp.Or(errors.Join(failures...), errors.Join(unreliable...))
+			return f.runAll(cmd.Context(), all, dirs, quiet)
 		},
 	})
 	cmd.Flags().StringVar(&out, "out", "", "the run directory, or with several configs the folder that holds theirs (default runs/NAME)")
 	cmd.Flags().BoolVar(&f.NoFigures, "no-figures", false, "draw no figures; aas report can draw them later")
 	cmd.Flags().BoolVar(&quiet, "quiet", false, "show no progress")
 	return cmd
+}
+
+// runAll solves each config in its directory. One that fails does not stop the others.
+func (f *common) runAll(ctx context.Context, all []*config.Config, dirs []string, quiet bool) error {
+	var failures, unreliable []error
+	for i, c := range all {
+		meter := newMeter(c.Name, quiet)
+		f.Progress, f.Notify = meter.show, meter.say
+		result, err := experiments.Run(ctx, c, dirs[i], f.Options)
+		meter.clear()
+		if errors.Is(err, context.Canceled) {
+			return err
+		}
+		if result.Status.Finished() {
+			stdout.printf("%s", summary(c, result, dirs[i]))
+		}
+		if _, located := errors.AsType[*input.Error](err); err != nil && !located {
+			err = fmt.Errorf("%s: %w", c.Name, err)
+		}
+		if result.Automatic && result.Status == experiments.Unreliable {
+			unreliable = append(unreliable, fmt.Errorf("%s %w", c.Name, errUnreliable))
+		}
+		failures = append(failures, err)
+	}
+	return cmp.Or(errors.Join(failures...), errors.Join(unreliable...))
 }
 
 // plan loads every config before any trains, and gives each its directory.

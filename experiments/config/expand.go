@@ -100,7 +100,13 @@ func (x *expander) mapping(n *node, syntax *yaml.Node, depth int) error {
 			merged = []*node{value}
 		}
 	}
-	var inherited []entry // they go first, as a base does, so that the mapping's own keys apply last
+	return n.inherit(merged, seen)
+}
+
+// inherit adds the entries of the mappings that << names, unless their keys have been seen.
+// They go first, as a base does, so that the mapping's own keys apply last.
+func (n *node) inherit(merged []*node, seen map[string]string) error {
+	var inherited []entry
 	for _, other := range merged {
 		if other.kind != mapping {
 			return other.errorf("<< merges only mappings, not %v", other)

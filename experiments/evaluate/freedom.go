@@ -30,26 +30,13 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 		}
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
-	dot := func(a, b []float64) float64 { return weightedDot(a, b, weights) }
-	// Each polynomial is time times the one before, made orthogonal to all before it.
-	var basis [][]float64
-	next := slices.Repeat([]float64{1}, len(values))
 	time := min(p.Domain.Space(), p.Domain.Dim()-1)
-	for range degree + 1 {
-		for _, b := range slices.Concat(basis, basis) {
-			floats.AddScaled(next, -dot(next, b), b)
-		}
-		length := math.Sqrt(dot(next, next))
-		if !(length > 1e-9) { // the points have no more distinct times
-			break
-		}
-		floats.Scale(1/length, next)
-		floats.AddScaled(rest, -dot(rest, next), next)
-		basis = append(basis, next)
-		next = slices.Clone(next)
-		for i, t := range q.x[time] {
-			next[i] *= (t - p.Domain.Min[time]) / p.Domain.Width(time)
-		}
+	shares := make([]float64, len(values))
+	for i, t := range q.x[time] {
+		shares[i] = (t - p.Domain.Min[time]) / p.Domain.Width(time)
+	}
+	for _, polynomial := range orthonormalPolynomials(shares, weights, degree) {
+		floats.AddScaled(rest, -weightedDot(rest, polynomial, weights), polynomial)
 	}
 	for i, v := range values {
 		if !numeric.Finite(v) {
@@ -57,6 +44,25 @@ func withoutFreedom(p *pde.Problem, unknown int, q quadrature, values []float64)
 		}
 	}
 	return rest
+}
+
+// orthonormalPolynomials returns their values at some weighted points t, up to a degree.
+// Each is t times the one before, made orthogonal to all before it, twice over for the sake of rounding.
+func orthonormalPolynomials(t, weights []float64, degree int) (basis [][]float64) {
+	next := slices.Repeat([]float64{1}, len(t))
+	for range degree + 1 {
+		for _, b := range slices.Concat(basis, basis) {
+			floats.AddScaled(next, -weightedDot(next, b, weights), b)
+		}
+		length := math.Sqrt(weightedDot(next, next, weights))
+		if !(length > 1e-9) { // t has no more distinct values
+			break
+		}
+		floats.Scale(1/length, next)
+		basis = append(basis, next)
+		next = floats.MulTo(make([]float64, len(t)), next, t)
+	}
+	return basis
 }
 
 // WithoutFreedom returns an unknown's error at evenly spread points, less what the problem leaves free in each piece of a solution.

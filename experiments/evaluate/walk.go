@@ -205,6 +205,18 @@ func (w *walk) leave(one *walker, outside []float64) (met *pde.Block, at exit) {
 	return met, at
 }
 
+// lowestInOrder returns the condition of the lowest order in the unknown, or -1 if none holds it.
+func (w *walk) lowestInOrder(terms []pde.Linearized) int {
+	chosen, lowest := -1, math.MaxInt
+	for t, term := range terms {
+		parts := w.partsOf(term)
+		if len(parts) > 0 && parts.order() < lowest {
+			chosen, lowest = t, parts.order()
+		}
+	}
+	return chosen
+}
+
 // meetCondition applies a·e + b·∂e/∂n = -r over the overshoot δ: e = (b·e_inside - δ·r)/(b + a·δ).
 // A value ends a path, and a flux turns it back.
 func (w *walk) meetCondition(b *pde.Block, exits []exit) {
@@ -216,13 +228,7 @@ func (w *walk) meetCondition(b *pde.Block, exits []exit) {
 	}
 	b.TakeOver(in)
 	terms := w.linearize(b, in)
-	// The condition of the lowest order in the unknown.
-	chosen, lowest := -1, math.MaxInt
-	for t, term := range terms {
-		if parts := w.partsOf(term); len(parts) > 0 && parts.order() < lowest {
-			chosen, lowest = t, parts.order()
-		}
-	}
+	chosen := w.lowestInOrder(terms)
 	if chosen < 0 {
 		return
 	}

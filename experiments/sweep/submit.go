@@ -172,6 +172,18 @@ func (o SlurmOptions) submitArray(ctx context.Context, dir string, tasks []strin
 	if o.Jobs > 0 {
 		array += "%" + strconv.Itoa(o.Jobs)
 	}
+	// The last of two flags wins: the user's override the usual ones, but not these.
+	fixed := []string{"--parsable", "--job-name=" + name, array, scriptPath}
+	answer, err := slurm(ctx, "sbatch", slices.Concat(o.usualFlags(dir), o.Sbatch, fixed)...)
+	id, cluster, elsewhere := strings.Cut(strings.TrimSpace(answer), ";")
+	if err == nil && elsewhere {
+		err = rundir.WriteFile(filepath.Join(dir, slurmFolder, filepath.Base(cluster)+clusterSuffix), nil)
+	}
+	return id, err
+}
+
+// usualFlags returns the resources and the log that sbatch is asked for.
+func (o SlurmOptions) usualFlags(dir string) []string {
 	// In the name of its output Slurm expands %, unless doubled.
 	output := filepath.Join(strings.ReplaceAll(dir, "%", "%%"), slurmFolder, "%A_%a.log")
 	args := []string{
@@ -184,13 +196,7 @@ func (o SlurmOptions) submitArray(ctx context.Context, dir string, tasks []strin
 	if o.Time != "" {
 		args = append(args, "--time="+o.Time)
 	}
-	// The last of two flags wins: the user's override those above, but not these.
-	answer, err := slurm(ctx, "sbatch", slices.Concat(args, o.Sbatch, []string{"--parsable", "--job-name=" + name, array, scriptPath})...)
-	id, cluster, elsewhere := strings.Cut(strings.TrimSpace(answer), ";")
-	if err == nil && elsewhere {
-		err = rundir.WriteFile(filepath.Join(dir, slurmFolder, filepath.Base(cluster)+clusterSuffix), nil)
-	}
-	return id, err
+	return args
 }
 
 func listFile(array string) string { return filepath.Join(slurmFolder, array+".txt") }

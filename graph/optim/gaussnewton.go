@@ -71,6 +71,8 @@ type gaussNewton struct {
 	residuals, ahead, behind        []float64
 }
 
+// Step moves the weights by v = -(JᵀJ + λ)⁻¹ Jᵀr, where λ is the damping times the mean diagonal of JᵀJ.
+// The damping rises until the loss falls by a quarter of what the linear model promises, -v·Jᵀr + λ|v|².
 func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (float64, string) {
 	const stiffen, least, most = 3, 1e-15, 1e8
 	f := objective.(LeastSquares)
@@ -101,7 +103,8 @@ func (n *gaussNewton) Step(weights []float64, objective Objective, _ bool) (floa
 		}
 		n.ahead = f.Residuals(floats.AddTo(n.trial, weights, n.velocity), n.ahead)
 		// A second factor is cheaper than a new JᵀJ, so a poor step is not worth taking.
-		if gain := (loss - floats.Dot(n.ahead, n.ahead)) / (promised * share * (2 - share)); gain > 0.25 {
+		gain := (loss - floats.Dot(n.ahead, n.ahead)) / (promised * share * (2 - share))
+		if gain > 0.25 {
 			copy(weights, n.trial)
 			n.done++
 			if share == 1 {

@@ -12,24 +12,31 @@ import (
 	"github.com/aas-pinn/aas/models/input"
 )
 
+// groupEqual groups the indices of n points by their values in some columns, in the order of their first appearance.
+func groupEqual(columns [][]float64, n int) (groups [][]int) {
+	groupOf := map[string]int{}
+	for i := range n {
+		key := fmt.Sprint(graph.Pick(columns, []int{i}))
+		if _, known := groupOf[key]; !known {
+			groupOf[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[groupOf[key]] = append(groups[groupOf[key]], i)
+	}
+	return groups
+}
+
 // nonlocal returns an integral, or a value at a point, for the time and the family of each of some points.
 func (e *Evaluator) nonlocal(pieces Pieces, n formula.Nonlocal, x [][]float64) ([]float64, error) {
 	const least, most, inAll = 1 << 12, 1 << 18, 1 << 22 // points
 	const mostDistinct = 1 << 14
 	d := e.problem.Domain
-	groups, order := map[string][]int{}, []string{}
-	for i := range x[0] {
-		key := fmt.Sprint(graph.Pick(x[d.Space():d.Dim()], []int{i}))
-		if groups[key] == nil {
-			order = append(order, key)
-		}
-		groups[key] = append(groups[key], i)
-	}
-	if len(order) > mostDistinct {
-		return nil, input.Errorf("", "an integral is taken at up to %d times or members of the family, and these points have %d", mostDistinct, len(order))
+	groups := groupEqual(x[d.Space():d.Dim()], len(x[0]))
+	if len(groups) > mostDistinct {
+		return nil, input.Errorf("", "an integral is taken at up to %d times or members of the family, and these points have %d", mostDistinct, len(groups))
 	}
 	count := most
-	for count > least && count*len(order) > inAll {
+	for count > least && count*len(groups) > inAll {
 		count /= 2
 	}
 	in, measure, err := e.rule(n, count)
@@ -38,17 +45,17 @@ func (e *Evaluator) nonlocal(pieces Pieces, n formula.Nonlocal, x [][]float64) (
 	}
 	values := make([]float64, len(x[0]))
 	fixed := e.problem.Domain.Fixed(n.Place)
-	for _, key := range order {
+	for _, group := range groups {
 		for c := d.Space(); c < d.Dim(); c++ {
 			if !fixed[c] {
-				in[c] = slices.Repeat([]float64{x[c][groups[key][0]]}, len(in[0]))
+				in[c] = slices.Repeat([]float64{x[c][group[0]]}, len(in[0]))
 			}
 		}
 		integrand, _, err := e.Formulas(pieces, in, n.Formula)
 		if err != nil {
 			return nil, err
 		}
-		for _, i := range groups[key] {
+		for _, i := range group {
 			values[i] = measure * stat.Mean(integrand[0], nil)
 		}
 	}

@@ -128,7 +128,9 @@ func (s *Scaling) improveOffset(j int) bool {
 		return sum
 	}
 	before := misfit(shifted(0))
-	for step, tries := -h*gradient/curvature, 0; numeric.Finite(step) && tries < 40; step, tries = step/2, tries+1 {
+	const mostHalvings = 40
+	step := -h * gradient / curvature
+	for halvings := 0; numeric.Finite(step) && halvings < mostHalvings; halvings++ {
 		after := misfit(shifted(step))
 		if after < before {
 			s.Offset[j] += step
@@ -137,6 +139,7 @@ func (s *Scaling) improveOffset(j int) bool {
 		if after < 1.001*before {
 			break
 		}
+		step /= 2
 	}
 	return false
 }
