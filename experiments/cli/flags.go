@@ -22,7 +22,7 @@ type common struct {
 
 // computing adds the flags that say how to compute.
 func (f *common) computing(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().Var((*count)(&f.Threads), "threads", "threads of a run (default: all cores; in a sweep, 1)")
+	cmd.Flags().Var((*count)(&f.Threads), "threads", "threads of a run (default: all cores; in a sweep, the cores over --jobs)")
 	cmd.Flags().StringVar(&f.Backend, "backend", "tiled", "tiled, or tape for Gorgonia's TapeMachine")
 	cmd.Flags().StringVar(&f.Kernels, "kernels", "", "kernel set: avx512, avx2, neon or portable (default: the fastest)")
 	return cmd
