@@ -95,7 +95,7 @@ func TestANoisyFitStopsAtItsNoiseFromAFarGuess(t *testing.T) {
 }
 
 func TestAWrongBranchIsNeverCertified(t *testing.T) {
-	skipShort(t)
+	onlyLong(t)
 	t.Parallel()
 	r, _ := run(t, write(t, `time: {t: [0, 40]}, equations: [u_t = u*(1 - u)], conditions: {initial: u = 1e-7}, exact: {u: 1/(1 + (1e7 - 1)*exp(-t))}`), "effort=0.005")
 	if !(r.Errors.RelL2 < 0.01) && !(r.Status == Unreliable && *r.Estimate > 0.1) {

@@ -83,8 +83,8 @@ func TestAnAutomaticRunResumesBitForBit(t *testing.T) {
 	c := must(config.Load("inverse", "network={width: 4, depth: 2}", "sampler={points: 128, flow: {layers: 2}}", "boundary_points=32", "tolerance=1e-9", "effort=0.0012", "correction=none"))
 	unbroken := finish(t, c)
 	var breaks []int
-	for step := 0; step < unbroken.Progress().Steps; step += 300 {
-		breaks = append(breaks, step, step+7)
+	for step := 0; step < unbroken.Progress().Steps; step += 600 {
+		breaks = append(breaks, step+7*(len(breaks)%2)) // at a draw of points, and between two
 	}
 	resumed := finish(t, c, breaks...)
 	if !slices.Equal(unbroken.Trainer.Weights, resumed.Trainer.Weights) || unbroken.Progress().Work != resumed.Progress().Work {

@@ -18,7 +18,7 @@ func TestTheExamplesMeetTheirClosedForms(t *testing.T) {
 	skipShort(t)
 	for _, name := range []string{"layers", "contact", "cantilever", "disc-family", "pinned-pressure", "black-scholes", "hot-rod", "packet", "outgoing"} {
 		t.Run(name, func(t *testing.T) {
-			if slices.Contains([]string{"layers", "disc-family", "pinned-pressure", "outgoing"}, name) {
+			if slices.Contains([]string{"layers", "disc-family", "pinned-pressure", "outgoing", "cantilever"}, name) {
 				onlyLong(t)
 			}
 			t.Parallel()

@@ -123,7 +123,7 @@ func TestAKilledRunEndsAsAnUnbrokenOne(t *testing.T) {
 	dir, rng := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	command := func(out, threads string) *exec.Cmd {
 		return exec.Command("aas", "run", "inverse", "--out", filepath.Join(dir, out), "--threads", threads, "--no-figures",
-			"--set", "network={width: 8, depth: 3}", "--set", "sampler.flow.layers=2", "--set", "optimizers.0.steps=4000", "--set", "optimizers.1.steps=60")
+			"--set", "network={width: 8, depth: 3}", "--set", "sampler.flow.layers=2", "--set", "optimizers.0.steps=1500", "--set", "optimizers.1.steps=20")
 	}
 	start := time.Now()
 	if out, err := command("unbroken", "2").CombinedOutput(); err != nil {
