@@ -35,7 +35,7 @@ func writeSoil() {
 }
 
 func writeWaveSpeed() {
-	const noise = 0.001
+	const noise = 0.0005
 	rng := rand.New(rand.NewPCG(2, 0))
 	turns := math.Pi / math.Ln2
 	write("examples/wave-speed.csv", span(19, 0.05, 0.95), span(20, 0.1, 2), func(x, t float64) float64 {
