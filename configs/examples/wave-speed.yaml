@@ -7,9 +7,9 @@ problem:
   equations:
     - u_tt = c^2*u_xx
   conditions:
-    initial: [u = sqrt(1 + x)*sin(pi*log(1 + x)/log(2)), u_t = 0]
+    initial: [u = sqrt(1 + 3*x)*sin(pi*log(1 + 3*x)/log(4)), u_t = 0]
     boundary: u = 0
   observations: wave-speed.csv
-  exact:                            # the readings were computed from this, with noise of 0.0005
-    c: (1 + x)/1.5
-    u: sqrt(1 + x)*sin(pi*log(1 + x)/log(2))*cos(sqrt(1/4 + pi^2/log(2)^2)*t/1.5)
+  exact:                            # the readings were computed from this, with noise of 0.001
+    c: (1 + 3*x)/2.5
+    u: sqrt(1 + 3*x)*sin(pi*log(1 + 3*x)/log(4))*cos(1.2*sqrt(1/4 + pi^2/log(4)^2)*t)

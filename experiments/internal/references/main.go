@@ -35,11 +35,11 @@ func writeSoil() {
 }
 
 func writeWaveSpeed() {
-	const noise = 0.0005
+	const noise = 0.001
 	rng := rand.New(rand.NewPCG(2, 0))
-	turns := math.Pi / math.Ln2
+	turns := math.Pi / math.Log(4)
 	write("examples/wave-speed.csv", span(19, 0.05, 0.95), span(20, 0.1, 2), func(x, t float64) float64 {
-		u := math.Sqrt(1+x) * math.Sin(turns*math.Log(1+x)) * math.Cos(math.Hypot(0.5, turns)*t/1.5)
+		u := math.Sqrt(1+3*x) * math.Sin(turns*math.Log(1+3*x)) * math.Cos(1.2*math.Hypot(0.5, turns)*t)
 		return round(u+noise*rng.NormFloat64(), 5)
 	})
 }
