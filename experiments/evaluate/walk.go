@@ -277,6 +277,23 @@ func (w *walk) means(source int) (means, variances []float64) {
 	return means, variances
 }
 
+// productVariances returns, for each point, what chance adds to the variance of the mean product of two of its
+// n paths: 2·Σ a²b²/(n(n-1))², over ordered pairs. That is about 2v² for a mean of variance v, but
+// unlike the square of a measured v, it is not swamped by the one path that meets a narrow residual.
+func (w *walk) productVariances() (variances []float64) {
+	pairs := float64(w.paths * (w.paths - 1))
+	for group := range slices.Chunk(w.walkers, w.paths) {
+		var earlier, products float64
+		for _, one := range group {
+			square := one.sums[0] * one.sums[0]
+			products += 2 * square * earlier
+			earlier += square
+		}
+		variances = append(variances, 2*products/(pairs*pairs))
+	}
+	return variances
+}
+
 // meanSquare walks to the end, and returns the mean square error over the points. Long
 // paths add more chance than signal, so it is taken at the step where it is surely
 // largest. The part that all points share stands out of the chance for longer.
@@ -286,12 +303,13 @@ func (w *walk) meanSquare(weights []float64) (square float64, steps int) {
 	for number := range walkSteps {
 		w.step(number)
 		means, variances := w.means(0)
+		products := w.productVariances()
 		// The square of a mean m of variance v is m² - v without bias, and has about the variance 4m²v + 2v².
 		var own, ownVariance, sharedVariance float64
 		for i, v := range variances {
 			unbiased := means[i]*means[i] - v
 			own += weights[i] * unbiased
-			ownVariance += weights[i] * weights[i] * (4*max(unbiased, 0)*v + 2*v*v)
+			ownVariance += weights[i] * weights[i] * (4*max(unbiased, 0)*v + products[i])
 			sharedVariance += weights[i] * weights[i] * v
 		}
 		if bound := own - sure*math.Sqrt(ownVariance); bound > surest {
