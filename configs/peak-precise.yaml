@@ -1,4 +1,5 @@
-# peak, to a tighter tolerance.
+# peak, to a tighter tolerance, with the correction on splines.
 base: peak
-tolerance: 1e-8
+tolerance: 1e-9
 effort: 3
+correction: auto

@@ -1,4 +1,5 @@
-# two-peak, to a tighter tolerance.
+# two-peak, to a tighter tolerance, with the correction on splines.
 base: two-peak
-tolerance: 1e-7
+tolerance: 1e-9
 effort: 3
+correction: auto
