@@ -55,7 +55,8 @@ func (e *Estimate) Inflate(factor float64) {
 	}
 	for j, yardstick := range e.moments.Yardsticks {
 		e.Errors[j] = max(e.Errors[j], factor*min(e.Errors[j], e.Reducible))
-		e.moments.SquaredErrors[j] = max(e.moments.SquaredErrors[j], math.Pow(e.Errors[j]*yardstick, 2))
+		absolute := e.Errors[j] * yardstick
+		e.moments.SquaredErrors[j] = max(e.moments.SquaredErrors[j], absolute*absolute)
 	}
 	e.Reducible *= factor
 }

@@ -45,6 +45,6 @@ func (all *windows) Persist(s state.Store) {
 	state.List(s, all, func(s state.Store, w *window) {
 		s.Float("end", &w.End)
 		w.Tensors.Persist(s.In("solution"))
-		w.Account.Persist(s.In("account"))
+		w.Account.Persist(s.In("account")) //nolint:staticcheck // the piece persists too
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 func TestSuggestsOnlyANearName(t *testing.T) {
 	known := []string{"boundary", "initial"}
-	if near, far := Suggest("bondary", known), Suggest("xyz", known); !strings.Contains(near, `did you mean "boundary"`) || strings.Contains(far, "did you mean") {
+	if near, far := Suggest("boundarx", known), Suggest("xyz", known); !strings.Contains(near, `did you mean "boundary"`) || strings.Contains(far, "did you mean") {
 		t.Errorf("got %q and %q", near, far)
 	}
 }

@@ -100,7 +100,7 @@ var allenCahn = ring{
 var kuramotoSivashinsky = ring{
 	length: 2 * math.Pi, points: 512, steps: 20_000, power: square,
 	start:  func(x float64) float64 { return math.Cos(x) * (1 + math.Sin(x)) },
-	rate:   func(k float64) complex128 { return complex(100*(math.Pow(k/16, 2)-math.Pow(k/16, 4)), 0) },
+	rate:   func(k float64) complex128 { return complex(100*(k*k/256-math.Pow(k/16, 4)), 0) },
 	factor: func(k float64) complex128 { return complex(0, -100*k/32) },
 }
 
