@@ -1,4 +1,5 @@
 version: 2
+project_name: aas
 before:
   hooks:
     - sh -c ".ci/notices > NOTICES.txt"
