@@ -20,6 +20,7 @@ tables:
       - "Changed: DAS draws 10,240 points a stage, not 1,000, and weighs them by a power of 1/p. DAS-R keeps a quarter of them uniform."
       - "Changed: in 2-D, the flow of AAS starts uniform. In 10-D its β is 2e-5; at the slides' 10 it does not find the peak."
     set: &protocol
+      seed: &fresh 10   # no setting was tuned on seeds 10 to 14
       network: {width: 32, depth: 6, activation: tanh, initial_scale: 4, initial_bias: 1, output_scale: 1}
       scaling: none
       weights: {boundary: 1000}
@@ -68,6 +69,7 @@ tables:
       - "Assumed for AAS: β = 10, and an ascent at every step."
       - "Unlike that code: the flow has tanh for ReLU, is fitted on fresh points, and its rate decays to a tenth. A step of DAS-G takes 1,000 points of its grown set, not all."
     set:
+      seed: *fresh
       network: {width: 32, depth: 6, activation: tanh, initial_scale: 1, initial_bias: 0, output_scale: 1}
       scaling: none
       sampler.points: 1000
@@ -96,6 +98,7 @@ tables:
       - RAD, DAS and both kinds of AAS start at the sources, temper the residual, and have tempered importance weights.
       - AAS is the default sampler. The game has the paper's reward, r² itself, where the default divides that by the density.
     set:
+      seed: *fresh
       optimizers: [{method: soap, steps: 2000, rate: 0.01}, {method: broyden, steps: 1500, points: 2048}]
     quick: {optimizers: [{method: soap, steps: 300, rate: 0.01}]}
     problems:
