@@ -6,7 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-const terminalWidth = 100
+const (
+	terminalWidth = 100
+	widestColumn  = terminalWidth/2 - 1
+	headerLines   = 3 // two of text, and a rule
+)
 
 // plainText returns the main table of each section with its notes.
 func plainText(sections []section) string {
@@ -41,16 +45,33 @@ func (t sheet) blocks() (lines []string) {
 		}
 		block := slices.Concat(columns[:1], rest[:count])
 		for i := range columns[0] {
-			lines = append(lines, strings.TrimRight(strings.Join(row(block, i), "  "), " "))
+			texts := row(block, i)
+			if label := t.longLabel(i); label != "" {
+				lines = append(lines, wrapped(label)...)
+				texts[0] = strings.Repeat(" ", width(columns[0]))
+			}
+			lines = append(lines, strings.TrimRight(strings.Join(texts, "  "), " "))
 		}
 		lines, rest = append(lines, ""), rest[count:]
 	}
 	return lines
 }
 
+// longLabel returns the label on a line of the table if its column is too narrow for it. It then stands
+// above its figures, since clipping could remove all that tells it from the other rows.
+func (t sheet) longLabel(line int) string {
+	if line < headerLines {
+		return ""
+	}
+	label := oneLine(t.Rows[line-headerLines][0].String())
+	if utf8.RuneCountInString(label) <= widestColumn {
+		return ""
+	}
+	return label
+}
+
 // columns returns each column as lines of one width: two of the header, a rule, and the rows.
 func (t sheet) columns(ranges bool) (columns [][]string) {
-	const widest = terminalWidth/2 - 1
 	for k, heading := range t.Header {
 		column := []string{heading.Text, heading.Aside, ""}
 		for _, entries := range t.Rows {
@@ -61,9 +82,9 @@ func (t sheet) columns(ranges bool) (columns [][]string) {
 			column = append(column, e.String())
 		}
 		for i, text := range column {
-			column[i] = clipped(oneLine(text), widest)
+			column[i] = clipped(oneLine(text), widestColumn)
 		}
-		columns = append(columns, padded(column, 2))
+		columns = append(columns, padded(column, headerLines-1))
 	}
 	return columns
 }
